@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from symbounds.bounds.optimising.posynomials import by_means
 from symbounds.bounds.reasoning.context import GIVING_UP, Context, Needs
+from symbounds.bounds.solving.edges import Piece, Region, both
 from symbounds.bounds.solving.regions import Pruner, allowed_region, side_of
-from symbounds.bounds.solving.rules import Isolator, Piece, Region, both
+from symbounds.bounds.solving.rules import Isolator
 from symbounds.formulas import INFINITY, Formula, Relation, number, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.tree import combined

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from symbounds.bounds.reasoning.context import Context
-from symbounds.bounds.solving.rules import EVERYWHERE, Edge, Isolator, Region, both
+from symbounds.bounds.solving.edges import EVERYWHERE, Edge, Region, both
+from symbounds.bounds.solving.rules import Isolator
 from symbounds.enclosures import decide_at
 from symbounds.formulas import Claim, Formula, Relation, apply, number, variable
 from symbounds.formulas.claim import SIGNS

@@ -7,7 +7,8 @@ from itertools import permutations
 
 from symbounds.bounds.reasoning.context import GIVING_UP, Context, Needs, is_zero
 from symbounds.bounds.solving.divergences import through_divergence
-from symbounds.bounds.solving.rules import EVERYWHERE, Edge, Isolator, Piece, Region, both
+from symbounds.bounds.solving.edges import EVERYWHERE, Edge, Piece, Region, both
+from symbounds.bounds.solving.rules import Isolator
 from symbounds.formulas import Relation
 from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.facts import ANY, NONNEGATIVE, POSITIVE, Hypothesis

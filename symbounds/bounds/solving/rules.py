@@ -7,9 +7,11 @@ side conditions proved. A rule that does not fit returns None.
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from functools import partial
 
-from symbounds.bounds.reasoning.context import Context, flipped, is_zero
+from symbounds.bounds.reasoning.context import Context, flipped
+from symbounds.bounds.solving.edges import EVERYWHERE, Edge, Region, both
+from symbounds.bounds.solving.exponentials import through_lambert
 from symbounds.enclosures.balls import fraction
 from symbounds.formulas import apply
 from symbounds.prover.core.facts import (
@@ -41,43 +43,19 @@ from symbounds.prover.core.terms import (
 )
 from symbounds.prover.search.shapes import quotient, relation, replaced
 
-MAX_DEPTH, MAX_PIECES, MAX_SUMMANDS = 14, 48, 400
+MAX_DEPTH, MAX_SUMMANDS = 14, 400
 HALF = Fraction(1, 2)
-
-
-class Edge(NamedTuple):
-    """The variable is above (side 1) or below (side -1) a term in the parameters."""
-
-    at: Term
-    side: int
-    strict: bool
-
-    @property
-    def signs(self) -> Signs:
-        return frozenset({self.side} if self.strict else {self.side, 0})
-
-
-# A union of intersections.
-Piece = tuple[Edge, ...]
-Region = list[Piece]
-EVERYWHERE: Region = [()]
 Groups = dict[Monomial, Term]
-
-
-def both(first: Region, second: Region) -> Region:
-    if len(first) * len(second) > MAX_PIECES:
-        raise Invalid("the solution set has too many pieces")
-    return [tuple(dict.fromkeys(a + b)) for a in first for b in second]
 
 
 class Isolator:
     def __init__(self, name: str, context: Context, depth: int = 0) -> None:
         self.name, self.context, self.depth = name, context, depth
 
-    def _in(self, context: Context) -> "Isolator":
+    def within(self, context: Context) -> "Isolator":
         return Isolator(self.name, context, self.depth)
 
-    def _groups(self, term: Term) -> Groups:
+    def groups(self, term: Term) -> Groups:
         return grouped(term, lambda atom: self.name in atom.variables)
 
     def region(self, term: Term, signs: Signs) -> Region:
@@ -105,8 +83,8 @@ class Isolator:
         if self.context.proves(term, ANY - signs):
             return []
         if self.context.proves(term, signs):
-            return then(self._in(self.context.knowing(term, signs)))
-        return both(self.region(term, signs), then(self._in(self.context.assuming(term, signs))))
+            return then(self.within(self.context.knowing(term, signs)))
+        return both(self.region(term, signs), then(self.within(self.context.assuming(term, signs))))
 
     def _product(self, factors: Sequence[tuple[Atom, Exponent]], signs: Signs) -> Region:
         if not factors:
@@ -133,12 +111,12 @@ class Isolator:
 
     def _factor(self, atom: Atom, signs: Signs) -> Region:
         term = atom.args[0] if atom.kind == "base" else atom.term
-        groups = self._groups(term)
+        groups = self.groups(term)
         rules = (
             self._one_power,
             self._quadratic,
             self._cases,
-            self._lambert,
+            partial(through_lambert, self),
             self._two_sides,
             self._logarithms,
             self._rationalised,
@@ -228,7 +206,7 @@ class Isolator:
             context = context.knowing(-low, strict).knowing(high, strict)
         elif context.proves(both_roots, POSITIVE) and (side := context.sign(centre)) in (POSITIVE, NEGATIVE):
             context = context.knowing(low, side).knowing(high, side)
-        return self._in(context).between(product(1, key), low, high, signs)
+        return self.within(context).between(product(1, key), low, high, signs)
 
     def _cases(self, term: Term, groups: Groups, signs: Signs) -> Region | None:
         atom = next((a for a, _ in term.factors if a.kind == "max" and self.name in a.variables), None)
@@ -247,63 +225,6 @@ class Isolator:
         return self._given(a - b, NONNEGATIVE, lambda inner: inner.region(branches[0], signs)) + self._given(
             a - b, NEGATIVE, lambda inner: inner.region(branches[1], signs)
         )
-
-    def _lambert(self, term: Term, groups: Groups, signs: Signs) -> Region | None:
-        """Y + g M, with log(M) = k Y + m, has the sign of (z - y exp(y))/k for y = -k Y, z = k g exp(m)."""
-        facts = self.context.facts
-        positive = [tuple(each for each in key if facts.power_sign(each[0], 1) == POSITIVE) for key in groups]
-        positive += [tuple(each for each in key if each[0].kind != "log") for key in positive]
-        for divisor in dict.fromkeys([(), *positive]) if len(groups) <= 3 else ():
-            inverse = [(atom, -e) for atom, e in divisor]
-            scaled = self._groups(term * product(1, inverse))
-            for key, g in scaled.items():
-                if key and all(facts.power_sign(atom, 1) == POSITIVE for atom, _ in key):
-                    monomial, linear = (
-                        product(1, key),
-                        total(c * product(1, k) for k, c in scaled.items() if k != key),
-                    )
-                    logarithm = log(monomial, facts)
-                    slopes, pivot = self._groups(logarithm), next((k for k in scaled if k and k != key), None)
-                    if pivot in slopes:
-                        k = quotient(slopes[pivot], scaled[pivot])
-                        rest = self._groups(logarithm - k * linear)
-                        if all(is_zero(c) for each, c in rest.items() if each):
-                            m = rest.get((), constant(0))
-                            has_log = any(atom.kind == "log" for atom, _ in pivot)
-                            return self._branches(linear, monomial if has_log else None, k, g, m, signs)
-        return None
-
-    def _branches(
-        self, linear: Term, monomial: Term | None, k: Term, g: Term, m: Term, signs: Signs
-    ) -> Region:
-        context = self.context
-        if not (way := context.direction(k)):
-            raise Invalid("no closed form was found")
-        # From here on, the signs are those of y exp(y) - z.
-        signs, y, z = flipped(signs, -way), -k * linear, k * g * exp(m)
-        known = context.sign(k * g)
-        if known == NEGATIVE:
-            # z >= -1/e, in logarithms.
-            if not context.decide(-log(-k * g, context.facts) - m - 1, NONNEGATIVE):
-                return EVERYWHERE * (1 in signs)
-        elif not known <= NONNEGATIVE and not context.decide(z + exp(-ONE), NONNEGATIVE):
-            return EVERYWHERE * (1 in signs)
-        upper, lower = Atom("lambertw", z).term, Atom("lambertw_lower", z).term
-        # y exp(y) falls from 0 to -1/e up to y = -1, and rises from there.
-        rising = context.proves(y + 1, NONNEGATIVE)
-        if not rising and known not in (POSITIVE, NEGATIVE):
-            known = frozenset({context.direction(k * g)})
-        if known == ZERO:
-            return self.region(y, signs)
-        context = context.knowing(upper + 1, NONNEGATIVE)
-        context = context.knowing(upper, known) if known != ANY else context
-        roots = [upper] if rising or known == POSITIVE else [lower, upper]
-        context = context.knowing(lower + 1, NONPOSITIVE) if roots[1:] else context
-        if monomial is not None and known in (POSITIVE, NEGATIVE):
-            # M falls as y rises, and is y/(k g) at a root.
-            y, roots = -monomial, [quotient(-root, k * g) for root in roots]
-        inner = self._in(context)
-        return inner.between(y, roots[0], roots[1], signs) if roots[1:] else inner.region(y - roots[0], signs)
 
     def _two_sides(self, term: Term, groups: Groups, signs: Signs) -> Region | None:
         """a M - b N with both sides positive: compare their logarithms, or their roots."""
@@ -375,7 +296,7 @@ class Isolator:
     def _linear(self, atom: Atom) -> tuple[Term, Term] | None:
         """The slope and the intercept of the atom's argument, if it has both."""
         x = ((symbol(self.name), 1),)
-        line = self._groups(atom.args[0])
+        line = self.groups(atom.args[0])
         return (line[x], line[()]) if line.keys() == {(), x} and self.context.direction(line[x]) else None
 
     def _renamed(self, term: Term, signs: Signs, atom: Atom, e: Exponent, values: Signs) -> Region | None:

@@ -10,9 +10,10 @@ from flint import arb
 from symbounds.bounds.reasoning.context import GIVING_UP, Context, Needs, is_zero, under_conditions
 from symbounds.bounds.simplifying.writing import Writer, size
 from symbounds.bounds.solving.divergences import known_of_inverses
+from symbounds.bounds.solving.edges import Edge, Piece, Region, both
 from symbounds.bounds.solving.lambert import enlarged
 from symbounds.bounds.solving.regions import Pruner, allowed_region, claim_region, side_of
-from symbounds.bounds.solving.rules import Edge, Isolator, Piece, Region, both
+from symbounds.bounds.solving.rules import Isolator
 from symbounds.bounds.solving.solution import Solution, Stretch
 from symbounds.enclosures import Undefined
 from symbounds.enclosures.balls import Imprecise

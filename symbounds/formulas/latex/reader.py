@@ -66,10 +66,10 @@ class Reader:
             if any(node.text == sign for node in nodes):
                 return self.infix(nodes, sign, op)
         terms = signed_terms(with_words(nodes))
-        if scopes.is_binder(nodes[0]) and self.reaches_on(terms):
+        if scopes.is_binder(nodes[0]) and scopes.reaches_on(terms):
             return self.binder(nodes[0], nodes[1:], whole=True)
         if len(terms) > 1 and not scopes.is_binder(nodes[0]):
-            self.reaches_on(terms)
+            scopes.reaches_on(terms)
         for signs, term in terms:
             if any(sign.text == "-" for sign in signs):
                 refuse_unprinted_braces(term)
@@ -89,23 +89,6 @@ class Reader:
                 f"in {excerpt(nodes)}, {sign} may bind before or after its neighbours; add brackets"
             )
         return apply(op, *map(self.expression, parts))
-
-    def reaches_on(self, terms: list[tuple[Nodes, Nodes]]) -> bool:
-        """Whether a leading inf or sup takes in later terms, as it must if they mention its variable."""
-        if len(terms) == 1 or not any(scopes.is_binder(node) for _, term in terms for node in term):
-            return False
-        first = terms[0][1][0]
-        leading = scopes.is_binder(first) and first.text not in (r"\sum", r"\prod") and not terms[0][0]
-        if leading and any(scopes.indices(first) & scopes.free_names(term) for _, term in terms[1:]):
-            return True
-        later: set[str] = set()
-        for _, term in reversed(terms):
-            for node in filter(scopes.is_binder, term):
-                if scopes.indices(node) & later:
-                    head = show([node])
-                    raise ambiguous(f"{head} a + b", f"{head} (a + b)", f"({head} a) + b")
-            later |= scopes.free_names(term)
-        return False
 
     def term(self, nodes: Nodes) -> Formula:
         cursor = Cursor(nodes)
@@ -348,7 +331,7 @@ class Reader:
             raise InputError(f"{show([head])} has nothing to act on")
         found = scopes.ranges(head)
         if head.text != r"\sum" and not whole:
-            refuse_trailing_factors(head, body)
+            scopes.refuse_trailing_factors(head, body)
         if not found:
             return self.opaque([head, *body])
         outer, ends = self.bound, []
@@ -360,16 +343,6 @@ class Reader:
         for each, (start, end) in zip(reversed(found), reversed(ends), strict=True):
             result = Formula(words.BINDERS[head.text], (result, start, end), each.name)
         return result
-
-
-def refuse_trailing_factors(head: Node, body: Nodes) -> None:
-    """A factor without the index has another effect inside a product than outside it."""
-    bound = scopes.indices(head)
-    last = max((i for i, node in enumerate(body) if bound & scopes.free_names([node])), default=len(body))
-    rest = [node for node in body[last + 1 :] if node.text != "!"]
-    if head.text == r"\prod" and (rest or any(map(scopes.is_binder, body[1:]))) and scopes.ranges(head):
-        text = show([head])
-        raise ambiguous(f"{text} a b", f"{text} (a b)", f"({text} a) b")
 
 
 def _is_opaque_operator(node: Node, after: Node | None) -> bool:

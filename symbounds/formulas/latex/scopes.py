@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from symbounds.formulas.latex.cursor import ambiguous
 from symbounds.formulas.latex.names import is_starred, symbol_name
-from symbounds.formulas.latex.nodes import Node, Nodes, split
+from symbounds.formulas.latex.nodes import Node, Nodes, show, split
 from symbounds.formulas.latex.terms import mentioned
 from symbounds.formulas.latex.vocabulary import BINDERS, LETTERS, RELATIONS
 
@@ -91,3 +92,31 @@ def _continuous(binder: Node, sides: list[Nodes], ops: list[str]) -> list[tuple[
     # A minimum over a Latin letter may well be over the integers.
     real = binder.text in (r"\inf", r"\sup") or all(index[0].text in LETTERS for index, _, _ in found)
     return found if real and not binder.sup else []
+
+
+def reaches_on(terms: list[tuple[Nodes, Nodes]]) -> bool:
+    """Whether a leading inf or sup takes in later terms, as it must if they mention its variable."""
+    if len(terms) == 1 or not any(is_binder(node) for _, term in terms for node in term):
+        return False
+    first = terms[0][1][0]
+    leading = is_binder(first) and first.text not in (r"\sum", r"\prod") and not terms[0][0]
+    if leading and any(indices(first) & free_names(term) for _, term in terms[1:]):
+        return True
+    later: set[str] = set()
+    for _, term in reversed(terms):
+        for node in filter(is_binder, term):
+            if indices(node) & later:
+                head = show([node])
+                raise ambiguous(f"{head} a + b", f"{head} (a + b)", f"({head} a) + b")
+        later |= free_names(term)
+    return False
+
+
+def refuse_trailing_factors(head: Node, body: Nodes) -> None:
+    """A factor without the index has another effect inside a product than outside it."""
+    bound = indices(head)
+    last = max((i for i, node in enumerate(body) if bound & free_names([node])), default=len(body))
+    rest = [node for node in body[last + 1 :] if node.text != "!"]
+    if head.text == r"\prod" and (rest or any(map(is_binder, body[1:]))) and ranges(head):
+        text = show([head])
+        raise ambiguous(f"{text} a b", f"{text} (a b)", f"({text} a) b")

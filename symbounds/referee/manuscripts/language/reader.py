@@ -13,7 +13,8 @@ from symbounds.formulas.latex.brackets import is_arithmetic
 from symbounds.formulas.latex.cursor import Cursor, signed_terms
 from symbounds.formulas.latex.names import is_starred, is_symbol, symbol_name
 from symbounds.formulas.latex.nodes import Node, Nodes, group, show, split
-from symbounds.formulas.latex.reader import Reader, has_index_above, refuse_trailing_factors
+from symbounds.formulas.latex.reader import Reader, has_index_above
+from symbounds.formulas.latex.scopes import refuse_trailing_factors
 from symbounds.formulas.latex.tokens import tokenise
 from symbounds.referee.manuscripts.language.domains import bindings
 from symbounds.referee.manuscripts.language.quantities import aggregate
