@@ -19,6 +19,7 @@ from symbounds.formulas import (
     read_relations,
     read_value,
     variable,
+    with_named_constant,
 )
 
 
@@ -94,13 +95,14 @@ class Bound:
         `symbols` may be a paper's whole notation: those that occur are kept, and their ranges become
         hypotheses.
         """
+        statement, constant = with_named_constant(statement)
         relation, *others = read_relations(statement) or [None]
         if relation is None or others or relation.op == "!=":
             raise InputError("a bound is one inequality or equation, such as 'risk <= sqrt(t/n)'")
         parts = {read_name(part): read_value(body) for part, body in (where or {}).items()}
         _in_order(parts)
         chance = None if failure is None else read_formula(failure)
-        hypotheses = read_relations(given)
+        hypotheses = read_relations(given) + constant
         used = {each for item in (relation, *hypotheses) for each in item.variables}
         used.update(*(body.variables for body in parts.values()), chance.variables if chance else ())
         table = {symbol.name: symbol for symbol in symbols}

@@ -17,6 +17,7 @@ from symbounds.formulas import (
     read_claim,
     read_name,
     read_value,
+    with_named_constant,
 )
 from symbounds.formulas.latex.displays import DEFAULT_WIDTH, display, require_width
 from symbounds.formulas.latex.names import name_latex
@@ -73,6 +74,7 @@ def _statement(
     what: Readable, values: Mapping[str, Readable], form: str, width: float, simplify: bool
 ) -> str:
     if is_statement(what):
+        what, constant = with_named_constant(what)
         claim = read_claim(what)
         if form == "formula" and not values:
             claim = (
@@ -81,7 +83,7 @@ def _statement(
                 else claim
             )
             return display(claim, width=width)
-        what = Bound.define(claim.relations, given=claim.given, integers=claim.integers)
+        what = Bound.define(claim.relations, given=claim.given + constant, integers=claim.integers)
     bound = _stating_values(resolve(what.bound if isinstance(what, Derivation) else what, values), values)
     bound = _shorter(bound) if simplify else bound
     if form == "theorem" and bound.left is None:

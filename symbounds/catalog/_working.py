@@ -26,6 +26,7 @@ from symbounds.formulas import (
     read_name,
     read_names,
     replace_terms,
+    with_named_constant,
 )
 
 Values = Mapping[str, Readable] | None
@@ -38,8 +39,9 @@ _SPELLINGS = {"≤": "<=", "≥": ">=", "==": "="}
 def prepared(what: Readable, values: Values = None, given: Readable = (), integers: Readable = ()) -> Bound:
     """A bound under more hypotheses, and then with its values."""
     if is_statement(what):
+        what, constant = with_named_constant(what)
         claim = read_claim(what, given, integers)
-        bound = Bound.define(claim.relations)
+        bound = Bound.define(claim.relations, given=constant)
     else:
         bound = resolve(what)
         # As a sympy relation, it brings the signs that its symbols were declared with.

@@ -13,6 +13,7 @@ from symbounds.formulas.reading import (
     read_names,
     read_relations,
     read_value,
+    with_named_constant,
 )
 from symbounds.formulas.tree import INFINITY, PI, E, Formula, apply, number, variable, write_latex
 
@@ -38,5 +39,6 @@ __all__ = [
     "read_value",
     "replace_terms",
     "variable",
+    "with_named_constant",
     "write_latex",
 ]

@@ -136,6 +136,20 @@ def is_statement(source: Readable) -> bool:
     return bool(re.search("[<>=≤≥⩽⩾≠]", re.sub('"[^"]*"', "", source)))
 
 
+def with_named_constant(statement: Readable) -> tuple[Readable, tuple[Relation, ...]]:
+    r"""A bound `a \lesssim b` as `a \le C b`, with the hypothesis C > 0. Any other is returned as it is.
+
+    This is for bounds alone: a claim is about every value of its variables, and this is about some C.
+    """
+    if isinstance(statement, str) and is_latex(statement):
+        from symbounds.formulas.latex.hidden_constants import named_constant
+
+        _refuse_escapes(statement)
+        if found := named_constant(statement):
+            return found[0], read_relations(f"{found[1]} > 0")
+    return statement, ()
+
+
 def _statement(source: Readable, functions: Collection[str]) -> Claim:
     if isinstance(source, Relation):
         return Claim((source,))
