@@ -35,7 +35,7 @@ class _Replay:
         self.functions: list[str] = []
         self.functions = self.read(certificate, "functions", list[str])
         # Atoms and claims are told apart by their text.
-        if known := {*SPELLINGS, *BINDERS, "len"}.intersection(self.functions):
+        if known := {*SPELLINGS, *BINDERS, "len", "log2", "log10", "log1p"}.intersection(self.functions):
             raise Invalid(f"{min(known)} is a known function; give the unknown one another name")
 
     def read(self, record: Any, key: str, kind: Any) -> Any:
@@ -95,3 +95,8 @@ def check(certificate: Any, observer: Observer | None = None) -> tuple[Claim, Ve
             replay.close(claims.membership_goals(claim, point), _field(certificate, "point_proof", dict))
         replay.close(goals, _field(certificate, "proof", dict))
     return claim, Verdict(verdict), point
+
+
+def check_steps(claim: Claim, goals: list[Goal], proofs: dict[str, Any]) -> None:
+    """Replay the proofs of some of a claim's goals."""
+    _Replay({"functions": claims.function_names(claim.relations + claim.given)}, None).close(goals, proofs)

@@ -6,6 +6,7 @@ from itertools import combinations
 from symbounds.enclosures import Undefined, decide_at, enclose
 from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation, apply, number, variable
+from symbounds.formulas.tree import BINDERS
 from symbounds.prover.core.facts import ANY, POSITIVE, Facts
 from symbounds.prover.core.goals import (
     Goal,
@@ -36,8 +37,28 @@ def domain_facts(claim: Claim) -> Facts:
     return _with_new(facts, (each for given in claim.given for each in necessary(given.left - given.right)))
 
 
+def _every_part(claim: Claim) -> list[Formula]:
+    return [part for each in claim.relations + claim.given for part in (each.left - each.right).walk()]
+
+
+def function_names(relations: Iterable[Relation]) -> list[str]:
+    """Of the functions that have no definition."""
+    return sorted({part.name for part in _every_part(Claim(tuple(relations))) if part.op == "call"})
+
+
+def _refuse_extremes_of_lists(claim: Claim) -> None:
+    """The normal form takes each variable for one number, which would make max(w) equal to min(w)."""
+    parts = _every_part(claim)
+    extremes = [part for part in parts if part.op in ("min", "max")]
+    lists = {part.args[0] for part in parts if part.op in ("item", "len")}
+    for part in extremes:
+        if any(arg.op == "variable" and (len(part.args) == 1 or arg in lists) for arg in part.args):
+            raise Invalid(f"{part} reads a list, and is outside the prover's language")
+
+
 def truth_goals(claim: Claim, lemmas: Iterable[Relation] = ()) -> list[Goal]:
     """The lemmas and then the claim have a value and are true. Each may use the lemmas before it."""
+    _refuse_extremes_of_lists(claim)
     facts = domain_facts(claim)
     goals: list[Goal] = []
     for relation, is_lemma in [
@@ -52,6 +73,7 @@ def truth_goals(claim: Claim, lemmas: Iterable[Relation] = ()) -> list[Goal]:
 
 
 def emptiness_goals(claim: Claim) -> list[Goal]:
+    _refuse_extremes_of_lists(claim)
     return [Goal(domain_facts(claim), constant(0), POSITIVE)]
 
 
@@ -99,7 +121,7 @@ def membership_goals(claim: Claim, point: Point) -> list[Goal]:
 
 
 def has_calls(claim: Claim) -> bool:
-    return any(part.op == "call" for r in claim.relations + claim.given for part in (r.left - r.right).walk())
+    return any(part.op == "call" for part in _every_part(claim))
 
 
 def violation_goals(claim: Claim, point: Point, link: int) -> list[Goal]:
@@ -128,5 +150,5 @@ def no_value_goals(claim: Claim, point: Point, part: Formula) -> list[Goal]:
 
 def outer_parts(formula: Formula) -> list[Formula]:
     """Inner ones first."""
-    inside = formula.args[formula.op in ("sum", "product", "inf", "sup") :]
+    inside = formula.args[formula.op in BINDERS :]
     return [*(part for arg in inside if arg.op != "oo" for part in outer_parts(arg)), formula]

@@ -12,6 +12,7 @@ from itertools import count
 from symbounds.formulas import Formula, Relation, apply, number, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.definitions import arguments, definition, domain
+from symbounds.formulas.tree import BINDERS
 from symbounds.prover.core.expansions import Expander
 from symbounds.prover.core.facts import (
     ANY,
@@ -113,11 +114,11 @@ def fresh_name(stem: str, *taken: Iterable[str]) -> str:
 
 
 def _parts(formula: Formula, seen: dict[int, Formula]) -> Iterator[Formula]:
-    """The operations that evaluating the formula carries out, inner ones first, outside any summand."""
+    """The operations that evaluating the formula carries out, inner ones first, outside any binder's body."""
     if id(formula) not in seen:
         seen[id(formula)] = formula
-        iterated = formula.op in ("sum", "product")
-        for arg in formula.args[iterated : 2 if iterated and formula.args[2].op == "oo" else None]:
+        binds = formula.op in BINDERS
+        for arg in formula.args[binds : 2 if binds and formula.args[2].op == "oo" else None]:
             yield from _parts(arg, seen)
         if body := definition(formula.op):
             yield from _parts(body.substitute(arguments(formula)), seen)

@@ -49,6 +49,7 @@ def test_hypotheses_that_hold_nowhere_have_no_point(given, point):
         ("log(x) = log(x)", "log"),
         ("sum(log(k), k, 1, x) = sum(ln(k), k, 1, x)", "log"),
         ("0*ln(x) = 0", "ln"),
+        ("log2(x)**2 >= 0", "log2"),
     ],
 )
 def test_an_unknown_function_cannot_pose_as_a_known_one(claim, function):
@@ -103,3 +104,22 @@ def test_other_verdicts_need_their_evidence(claim, x, evidence, accepted):
     else:
         with pytest.raises(Invalid):
             check(stored)
+
+
+def test_the_bound_variable_of_an_infimum_is_not_the_free_one():
+    given = ["x < 0", "sum(1/2**k, k, inf(0*log(x), x, 1, 2), oo) > 0"]
+    with pytest.raises(Invalid):
+        check(certificate("x > 1", given, verdict="contradictory"))
+
+
+@pytest.mark.parametrize(
+    ("claim", "given", "verdict"),
+    [
+        ("max(w) <= min(w)", [], "proved"),
+        ("1 > 0", ["max(w) > min(w)"], "contradictory"),
+        ("1 > 0", ["max(w, w) > min(w, w)", "sum(w[k], k, 1, n) = 0"], "contradictory"),
+    ],
+)
+def test_a_list_is_not_taken_for_one_number(claim, given, verdict):
+    with pytest.raises(Invalid, match="reads a list"):
+        check(certificate(claim, given, {"w": "1"}, verdict=verdict))
