@@ -43,7 +43,7 @@ def load(folder, name):
 
 
 def on_test_rows(model, X, y):
-    return np.mean(model.predict(X) != y), certify(model, holdout=(X, y)).bound
+    return np.mean(model.predict(X) != y), certify(model, holdout=(X, y), independent=True).bound
 
 
 def published(vote):
@@ -59,7 +59,8 @@ def published(vote):
 def adaboost(name, X, test, y, answers, attributes):
     model = AdaBoostClassifier(n_estimators=200, random_state=0).fit(X, y)
     schema = "binary" if name in ONE_HOT else None
-    ours, vote = certify(model, X, y, schema=schema).bound, Vote.from_model(model, X, y, schema=schema)
+    vote = Vote.from_model(model, X, y, schema=schema, independent=True)
+    ours = certify(vote).bound
     # The rivals need a fixed class. They are lent the count that S1g uses, with no ghost sample to pay for.
     lent = replace(
         vote.base,
@@ -86,7 +87,7 @@ def adaboost(name, X, test, y, answers, attributes):
 def forest(name, X, test, y, answers, attributes):
     half = len(y) // 2
     model = RandomForestClassifier(100, random_state=0).fit(X[:half], y[:half])
-    vote = Vote.from_model(model, X[half:], y[half:]).as_fixed()
+    vote = Vote.from_model(model, X[half:], y[half:], independent=True).as_fixed()
     entropy, flat, _ = published(vote)
     return {
         "n": len(vote),
@@ -103,7 +104,7 @@ def svm(name, X, test, y, answers, attributes):
     scales = 1 if name in ONE_HOT else np.where(test.std(axis=0) > 0, test.std(axis=0), 1)
     X, test = X / scales, test / scales
     model = SVC(gamma=1 / (2 * attributes if name in ONE_HOT else attributes)).fit(X, y)
-    certificate, (error, held) = certify(model, X, y), on_test_rows(model, test, answers)
+    certificate, (error, held) = certify(model, X, y, independent=True), on_test_rows(model, test, answers)
     s2, langford = (row.bound for row in certificate.compared)
     return {"n": len(y), "test error": error, "S2": s2, "Langford-Shawe-Taylor": langford, "hold-out": held}
 

@@ -34,6 +34,7 @@ _OPTIONS = (
         "--categories", multiple=True, metavar="COLUMN=A,B,...", help="All values a column can take."
     ),
     click.option("--ignore", multiple=True, metavar="COLUMNS", help="Columns to leave out."),
+    click.option("--independent", is_flag=True, help="Vouch for rows that look copied or oversampled."),
     seed_option,
     table_options,
 )
@@ -80,4 +81,11 @@ def train_on(path: Path | None, holdout: float | None, options: dict[str, Any]) 
             decimal=options["decimal"],
         )
     settings = _pairs("--set", options["settings"])
-    return train(options["model"], data, holdout=holdout, seed=options["seed"], settings=settings)
+    return train(
+        options["model"],
+        data,
+        holdout=holdout,
+        seed=options["seed"],
+        settings=settings,
+        independent=options["independent"],
+    )

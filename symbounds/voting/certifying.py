@@ -1,32 +1,30 @@
 """One valid number for a model: the confidence is split among the bounds that may be chosen from."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.special import bdtrc, betaincinv
+from scipy.special import betaincinv
 
 from symbounds.errors import InputError
 from symbounds.voting import rivals
 from symbounds.voting.classes import Kind, positive_integer
-from symbounds.voting.data import NotAVote, dense, failure_of, fingerprints
+from symbounds.voting.data import NotAVote, failure_of
 from symbounds.voting.entries import Array
+from symbounds.voting.independence import Signs, examine_holdout
 from symbounds.voting.infimum import TABULATED, JaegerBounds
 from symbounds.voting.models import may_be_a_vote, read_model
 from symbounds.voting.models.fitted import decisions, labels_for
-from symbounds.voting.results import Certificate, RiskBound
+from symbounds.voting.results import Certificate, RiskBound, largest
 from symbounds.voting.sharper import least_sharper
 from symbounds.voting.vote import ROUNDING, Vote
 
 # A hold-out nearly always wins, so it gets most of the failure probability.
 _HOLDOUT_SHARE = Fraction(9, 10)
-# A hold-out is refused if chance would put so many training rows in it less often than this.
-_BY_CHANCE = 1e-4
 _HOLDOUT_NAMES = ("the hold-out X", "the hold-out y")
 
 
@@ -43,45 +41,13 @@ def _for_fixed_classes(vote: Vote, failure: Fraction) -> list[RiskBound]:
     return [rivals.biggs_guedj(vote, failure), rivals.dirichlet(vote, failure)]
 
 
-def _row_hashes(*tables: Any) -> list[Array]:
-    """For each table, a number for each row. Equal rows get equal numbers, in whichever table."""
-    if any(map(sparse.issparse, tables)):
-        rows = [sparse.csr_array(each).sorted_indices() for each in tables]
-        return [
-            sparse.csr_array(
-                (each.data * np.sin(each.indices + 1.0), each.indices, each.indptr), each.shape
-            ).sum(axis=1)
-            for each in rows
-        ]
-    with suppress(InputError):
-        return [
-            np.concatenate([fingerprints(run.T) for run in np.array_split(table, 1 + table.size // 2**21)])
-            for table in (dense(each, "X") for each in tables)
-        ]
-    return [np.array([hash(str(row)) for row in np.asarray(each).tolist()]) for each in tables]
+def _on_holdout(wrong: Array, signs: Signs, failure: Fraction) -> RiskBound:
+    readings = [wrong] if signs.originals is None else [wrong, wrong[signs.originals]]
+    return largest(rivals.clopper_pearson(int(each.sum()), len(each), failure) for each in readings)
 
 
-def _refuse_reuse(X: Any, held: Any) -> None:
-    """Rows repeat by chance in discrete data, but then they repeat within the training rows too."""
-    training, holdout = _row_hashes(X, held)
-    n, counts = len(training), np.unique(training, return_counts=True)[1]
-    # A new row is a training row about as often as a training row is another. This is generous to that.
-    chance = min(1.0, 2 * float(counts[counts > 1].sum()) / n + min(0.1, 30 / n))
-    shared = int(np.isin(holdout, training).sum())
-    if np.array_equal(training, holdout) or bdtrc(shared - 1, len(holdout), chance) < _BY_CHANCE:
-        raise InputError(
-            f"{shared} of the {len(holdout)} hold-out rows are training rows; a hold-out must be new"
-        )
-
-
-def _repeats(X: Any) -> Iterator[str]:
-    """Only a warning: copies cannot be told from independent draws of few distinct rows."""
-    (rows,) = _row_hashes(X)
-    if (repeats := len(rows) - len(np.unique(rows))) > len(rows) / 10:
-        yield (
-            f"{repeats} of the {len(rows)} training rows repeat another. If they are copies, as after"
-            " oversampling, no bound on the training rows holds"
-        )
+def _in_either_case(vote: Vote, bounds: Callable[[Vote], list[RiskBound]]) -> list[RiskBound]:
+    return [largest(rows) for rows in zip(*map(bounds, vote.readings()), strict=True)]
 
 
 def _holdout_advice(bound: float, error: float, n: int, failure: Fraction) -> Iterator[str]:
@@ -119,12 +85,19 @@ def certify(
     holdout: tuple[Any, Any] | None = None,
     schema: Any = None,
     candidates: int = 1,
+    independent: bool = False,
 ) -> Certificate:
     """A bound, at the given confidence, on the risk of a fitted binary classifier or of a `Vote`.
 
     X and y are its training rows. `holdout` is a pair (X, y) that it never saw; any classifier can be
     certified on one. `schema` lists the columns known beforehand to be binary, or is "binary" for all.
     `candidates` is the number of models, fixed in advance, among which this one was picked on these rows.
+    `independent` vouches for rows that look copied or oversampled.
+
+    >>> from symbounds.voting import fixed_class
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> certify(Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000)))
+    Certificate('risk <= 0.1059 with confidence 0.95, by sharper.s0')
     """
     failure = failure_of(confidence) / positive_integer(candidates, "candidates")
     if holdout is not None and not (isinstance(holdout, tuple | list) and len(holdout) == 2):
@@ -137,7 +110,7 @@ def certify(
     vote, error, compared = model if isinstance(model, Vote) else None, None, []
     if X is not None:
         try:
-            vote = read_model(model, X, y, schema)
+            vote = read_model(model, X, y, schema, independent=independent)
         except NotAVote as reason:
             compared.append(RiskBound("sharper", None, reason=str(reason)))
             error = float(np.mean(decisions(model, X) != labels_for(model, X, y)))
@@ -147,36 +120,43 @@ def certify(
     )
     if vote is not None:
         error = float(np.mean(vote.margins <= ROUNDING))
-        compared += _on_training_rows(vote, failure * (1 - held_share))
+        compared += _in_either_case(vote, lambda each: _on_training_rows(each, failure * (1 - held_share)))
+    notes = list(vote.notes if vote is not None else ())
     if holdout is not None:
         labels = labels_for(model, *holdout, _HOLDOUT_NAMES)
-        errors = int(np.count_nonzero(decisions(model, holdout[0], _HOLDOUT_NAMES[0]) != labels))
-        if X is not None:
-            _refuse_reuse(X, holdout[0])
-        compared.append(rivals.clopper_pearson(errors, len(labels), failure * held_share))
+        wrong = decisions(model, holdout[0], _HOLDOUT_NAMES[0]) != labels
+        training = [] if X is None else [(X, labels_for(model, X, y))]
+        signs = examine_holdout([*training, (holdout[0], labels)], independent=independent)
+        compared.append(_on_holdout(wrong, signs, failure * held_share))
+        notes += signs.notes(len(labels), "hold-out")
 
     found = [(row.bound, row.theorem) for row in compared if row.bound is not None and row.enclosed]
     if not found:
         remedy = "give it a base class" if isinstance(model, Vote) else "a hold-out certifies any classifier"
         raise InputError(f"no bound on the training rows applies, as {compared[0].reason}; {remedy}")
     bound, theorem = min(found)
-    notes = list(vote.notes if vote is not None else ())
-    if vote is not None and X is not None:
-        notes += _repeats(X)
     if vote is not None and holdout is None:
         notes += _holdout_advice(min(bound, 1), error or 0, len(vote), failure)
 
     unseen = None
-    if vote is not None and holdout is not None:
+    if vote is not None and holdout is not None and (signs.originals is None or signs.originals.size):
         with suppress(NotAVote):
-            unseen = read_model(model, *holdout, training=False).as_fixed()
+            unseen = read_model(model, *holdout, training=False).as_fixed().but(originals=signs.originals)
 
     def others() -> tuple[RiskBound, ...]:
         if vote is None:
             return ()
-        rows = [*map(JaegerBounds(vote, failure).least, TABULATED), *_for_fixed_classes(vote, failure)]
+        rows = _in_either_case(
+            vote,
+            lambda each: [
+                *map(JaegerBounds(each, failure).least, TABULATED),
+                *_for_fixed_classes(each, failure),
+            ],
+        )
         if unseen is not None:
-            on_holdout = (least_sharper(unseen, failure), *_for_fixed_classes(unseen, failure))
+            on_holdout = _in_either_case(
+                unseen, lambda each: [least_sharper(each, failure), *_for_fixed_classes(each, failure)]
+            )
             rows += [replace(row, theorem=f"{row.theorem} (hold-out)") for row in on_holdout]
         return tuple(rows)
 

@@ -22,8 +22,8 @@ from symbounds.voting.classes import fixed_class
 from symbounds.voting.clusters import Clusters, refinements
 from symbounds.voting.data import dense, failure_of
 from symbounds.voting.entries import Array, enclosed_above, estimate, level
-from symbounds.voting.results import RiskBound
-from symbounds.voting.vote import ROUNDING, Vote, normalised
+from symbounds.voting.results import RiskBound, largest
+from symbounds.voting.vote import ROUNDING, Vote, checked_vote, normalised
 
 TABULATED = tuple(f"jaeger2005.theorem{k}{form}" for k in (2, 3, 4, 5) for form in ("", ".repaired"))
 THEOREMS = (*TABULATED, "jaeger2005.theorem3.repaired_dyadic", "jaeger2005.theorem5_simplified")
@@ -283,4 +283,5 @@ class JaegerBounds:
 
 def jaeger_bound(vote: Vote, theorem: str, *, confidence: float = 0.95) -> RiskBound:
     """One of Theorems 2 to 5 on a vote, such as "theorem3" or "theorem3.repaired", at its infimum."""
-    return JaegerBounds(vote, failure_of(confidence)).least(theorem)
+    failure = failure_of(confidence)
+    return largest(JaegerBounds(each, failure).least(theorem) for each in checked_vote(vote).readings())

@@ -50,12 +50,21 @@ class Training:
     holdout: tuple[Array, Array] | None
     binary: Array
     set_aside: int
+    independent: bool = False
 
     def certify(self, confidence: float = 0.95) -> Certificate:
-        return certify(self.model, self.X, self.y, confidence, holdout=self.holdout, schema=self.binary)
+        return certify(
+            self.model,
+            self.X,
+            self.y,
+            confidence,
+            holdout=self.holdout,
+            schema=self.binary,
+            independent=self.independent,
+        )
 
     def vote(self) -> Vote:
-        return Vote.from_model(self.model, self.X, self.y, schema=self.binary)
+        return Vote.from_model(self.model, self.X, self.y, schema=self.binary, independent=self.independent)
 
     def __str__(self) -> str:
         parts = [f"{' '.join(repr(self.model).split())}, fitted on {len(self.y)} rows"]
@@ -97,6 +106,7 @@ def train(
     holdout: float | None = None,
     seed: int = 0,
     settings: Mapping[str, str] | None = None,
+    independent: bool = False,
 ) -> Training:
     """Fit a model of `RECIPES`. Rows are set aside at random, with no look at their values or labels."""
     recipe = find_recipe(name)
@@ -120,7 +130,13 @@ def train(
     except (ValueError, TypeError) as error:
         raise InputError(f"cannot fit {name}: {' '.join(str(error).split())[:200]}") from None
     return Training(
-        model, X[rows], data.y[rows], (X[held], data.y[held]) if held.size else None, data.binary, scaling
+        model,
+        X[rows],
+        data.y[rows],
+        (X[held], data.y[held]) if held.size else None,
+        data.binary,
+        scaling,
+        independent,
     )
 
 

@@ -1,7 +1,8 @@
 """What is reported: one theorem's bound, and a certificate."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import math
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from decimal import ROUND_CEILING, Context, Decimal
 from functools import cached_property
 from typing import Any
@@ -44,6 +45,13 @@ class RiskBound:
 
     def __str__(self) -> str:
         return f"{self.theorem}: {self.figure} ({self.detail})"
+
+
+def largest(bounds: Iterable[RiskBound]) -> RiskBound:
+    """The one that holds if any of them does."""
+    rows = list(bounds)
+    worst = max(rows, key=lambda row: math.inf if row.bound is None else row.bound)
+    return replace(worst, enclosed=all(row.enclosed for row in rows))
 
 
 @dataclass(frozen=True, repr=False)

@@ -21,8 +21,8 @@ from symbounds.voting.divergence import (
 )
 from symbounds.voting.entries import BITS, enclosed_above, estimate, level
 from symbounds.voting.losses import mean_loss_above, summary
-from symbounds.voting.results import RiskBound
-from symbounds.voting.vote import ROUNDING, Vote
+from symbounds.voting.results import RiskBound, largest
+from symbounds.voting.vote import ROUNDING, Vote, checked_vote
 
 # The grid does not depend on the sample, and each of its points has the same weight.
 GHOST = 32
@@ -85,4 +85,4 @@ def least_sharper(vote: Vote, failure: Fraction, *, to_beat: float = math.inf) -
 
 def sharper_bound(vote: Vote, *, confidence: float = 0.95) -> RiskBound:
     """The one of S0, S1, S1g and S2 that covers the vote's base class, with its grid paid for."""
-    return least_sharper(vote, failure_of(confidence))
+    return largest(least_sharper(each, failure_of(confidence)) for each in checked_vote(vote).readings())

@@ -55,7 +55,8 @@ class Vote:
 
     `outputs(rows)` has a column for each voter. Voters that may be one member of `base` share a number in
     `groups`; by default, those that agree on the sample. Without a `base`, `obstacle` says why there is none.
-    `unused` counts the voters that were listed, but left out for having no weight.
+    `unused` counts the voters that were listed, but left out for having no weight. If some rows may be
+    copies, `originals` lists the others.
     """
 
     outputs: Callable[[slice], Array]
@@ -67,6 +68,7 @@ class Vote:
     geometry: Geometry | None = None
     notes: tuple[str, ...] = ()
     unused: int = 0
+    originals: Array | None = None
 
     @classmethod
     def from_arrays(cls, outputs: Any, weights: Any, y: Any, base: BaseClass | None = None) -> Vote:
@@ -96,11 +98,11 @@ class Vote:
         return vote
 
     @classmethod
-    def from_model(cls, model: Any, X: Any, y: Any, *, schema: Any = None) -> Vote:
+    def from_model(cls, model: Any, X: Any, y: Any, *, schema: Any = None, independent: bool = False) -> Vote:
         """The vote of a fitted model on its training rows, checked against the model's own decisions."""
         from symbounds.voting.models import read_model
 
-        return read_model(model, X, y, schema)
+        return read_model(model, X, y, schema, independent=independent)
 
     def as_fixed(self) -> Vote:
         """The same vote, for a sample that its voters never saw: they are then the whole base class.
@@ -122,6 +124,16 @@ class Vote:
         changed = replace(self, **changes)
         vars(changed)["margins"] = self.margins
         return changed
+
+    def readings(self) -> list[Vote]:
+        """This vote and, if rows may be copies, the one without them. A bound must hold for each."""
+        if (rows := self.originals) is None:
+            return [self]
+        geometry = self.geometry and replace(self.geometry, margins=self.geometry.margins[rows])
+        outputs, labels = (lambda part: self.outputs(rows[part])), self.labels[rows]
+        without = replace(self, outputs=outputs, labels=labels, geometry=geometry, originals=None)
+        vars(without)["margins"] = self.margins[rows]
+        return [self, without]
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -172,6 +184,12 @@ class Vote:
         squares = members @ members.sum(axis=0)
         found = [(run * run) @ squares - np.square(run @ members).sum(axis=1) for run in self.runs()]
         return np.maximum(np.concatenate(found), 0)
+
+
+def checked_vote(vote: object) -> Vote:
+    if not isinstance(vote, Vote):
+        raise InputError(f"expected a Vote, from Vote.from_model or Vote.from_arrays, but found {vote!r:.40}")
+    return vote
 
 
 def dimension(weights: Array, n: int, delta: Any) -> Any:

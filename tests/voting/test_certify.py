@@ -23,7 +23,13 @@ from sklearn.linear_model import LinearRegression, LogisticRegression, RidgeClas
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, PolynomialFeatures, StandardScaler
+from sklearn.preprocessing import (
+    FunctionTransformer,
+    MinMaxScaler,
+    OneHotEncoder,
+    PolynomialFeatures,
+    StandardScaler,
+)
 from sklearn.svm import SVC, NuSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -236,10 +242,33 @@ def test_rows_that_repeat_by_chance_are_a_holdout(values):
     assert certify(model, rows[:1000], labels[:1000], holdout=(rows[1000:], labels[1000:])).bound > 0.49
 
 
-def test_oversampled_rows_get_a_warning(stumps):
-    copies = np.tile(X[:30], (20, 1)), np.tile(y[:30], 20)
-    assert any("570 of the 600" in note for note in certify(boost().fit(*copies), *copies).notes)
-    assert not any("repeat" in note for note in certify(stumps, X, y).notes)
+def test_a_step_that_may_give_nan_doubles_the_cuts():
+    model = make_pipeline(FunctionTransformer(np.log), DecisionTreeClassifier(max_depth=1))
+    with np.errstate(invalid="ignore"):
+        assert Vote.from_model(model.fit(X, y), X, y).base.count(9) == 2 * (2 * 4 * 10) + 2
+
+
+def test_negative_sample_weights_can_leave_no_vote():
+    weights = np.where((X[:, 0] > 0) & (y < 0), -1.0, 1.0)
+    model = ExtraTreesClassifier(5, max_depth=4, max_features=None, random_state=0).fit(
+        X, y, sample_weight=weights
+    )
+    assert model.predict_proba(X).max() > 1
+    with pytest.raises(InputError, match="outside"):
+        certify(model, X, y)
+
+
+def test_a_step_that_works_in_place_overwrites_nothing():
+    rows, new = X.copy(), NEW[0].copy()
+    model = make_pipeline(StandardScaler(copy=False), boost()).fit(X.copy(), y)
+    certificate = certify(model, rows, y, holdout=(new, NEW[1]))
+    assert "copy=False" in certificate.compared[0].reason
+    assert np.array_equal(rows, X) and np.array_equal(new, NEW[0])
+
+
+def test_a_gamma_that_was_set_after_fitting_is_not_taken_as_fixed():
+    with pytest.raises(InputError, match="does not reproduce"):
+        certify(SVC().fit(X, y).set_params(gamma=0.7), X, y)
 
 
 def test_the_number_of_fitted_widths_is_paid_for():

@@ -7,6 +7,7 @@ import numpy as np
 
 from symbounds.voting.data import NotAVote, read_schema
 from symbounds.voting.entries import Array
+from symbounds.voting.independence import OVERRIDE, examine
 from symbounds.voting.models import kernels, trees
 from symbounds.voting.models.fitted import (
     decisions,
@@ -15,6 +16,7 @@ from symbounds.voting.models.fitted import (
     labels_for,
     refusing_misfits,
     take_rows,
+    works_in_place,
 )
 from symbounds.voting.models.preprocessing import as_given, preprocess, steps_of
 from symbounds.voting.networks import RBFNetwork
@@ -43,7 +45,9 @@ def may_be_a_vote(model: Any) -> bool:
     )
 
 
-def read_model(model: Any, X: Any, y: Any, schema: Any = None, *, training: bool = True) -> Vote:
+def read_model(
+    model: Any, X: Any, y: Any, schema: Any = None, *, training: bool = True, independent: bool = False
+) -> Vote:
     labels, binary = labels_for(model, X, y), read_schema(schema, X)
     decisions(model, take_rows(X, slice(1)))
     (steps, final), candidates = steps_of(model), 1
@@ -54,6 +58,8 @@ def read_model(model: Any, X: Any, y: Any, schema: Any = None, *, training: bool
     basis = _basis(steps, final)
     if basis is None and not may_be_a_vote(final):
         raise NotAVote(f"a {type(final).__name__} is not a vote of trees or of kernel functions")
+    if works_in_place(model):
+        raise NotAVote("a step has copy=False, so fitting may have overwritten the rows (leave copy=True)")
     features, fitted = preprocess(steps if basis is None else steps[:-1], X, as_given(X, binary))
     if kind_of(final) in trees.KINDS:
         vote = trees.tree_vote(final, features, labels, fitted)
@@ -73,9 +79,19 @@ def read_model(model: Any, X: Any, y: Any, schema: Any = None, *, training: bool
         # Each number of widths would use up the whole failure probability. These shares add up to 1.
         count = len(final.widths)
         vote = vote.paying(Fraction(1, count * (count + 1)), "The number of widths is paid for")
+    if training and not independent:
+        vote = _allowing_for_copies(vote, X)
     if candidates == 1:
         return vote
     return vote.paying(Fraction(1, candidates), f"The search among {candidates} settings is paid for")
+
+
+def _allowing_for_copies(vote: Vote, X: Any) -> Vote:
+    signs = examine(X, vote.labels)
+    if signs.rebalanced:
+        obstacle = f"{signs.rebalanced} (pass the rows as they were collected; {OVERRIDE})"
+        return vote.but(base=None, geometry=None, obstacle=obstacle, notes=())
+    return vote.but(originals=signs.originals, notes=(*vote.notes, *signs.notes(len(vote), "training")))
 
 
 def _compare(vote: Vote, rows: slice | Array, predicted: Array) -> None:

@@ -4,6 +4,7 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from importlib.util import find_spec
 from typing import Any
 
@@ -62,10 +63,15 @@ def labels_for(model: Any, X: Any, y: Any, names: tuple[str, str] = ("X", "y")) 
     return read_labels(y, count_rows(X, names[0]), classes, names[1])
 
 
+def works_in_place(model: Any) -> bool:
+    settings = model.get_params() if kind_of(model) else {}
+    return any(key.endswith("__copy") and not value for key, value in settings.items())
+
+
 def decisions(model: Any, X: Any, name: str = "X") -> Array:
     """The model's own predictions, as -1 and 1."""
     with refusing_misfits(name):
-        predicted = model.predict(X)
+        predicted = model.predict(deepcopy(X) if works_in_place(model) else X)
     return read_labels(predicted, np.shape(X)[0], classes_of(model), "the prediction")
 
 

@@ -106,13 +106,22 @@ def _component(
     return _Component(points, dense(centres, "the centres").astype(float), row, fitted=paid, **kernel)
 
 
+def _gamma(model: Any) -> float:
+    if model.gamma != "scale":
+        return float(1 / model.n_features_in_ if model.gamma == "auto" else model.gamma)
+    # No public attribute has this value. A wrong one would not reproduce the model's decisions.
+    if not hasattr(model, "_gamma"):
+        raise NotAVote("this scikit-learn does not tell what gamma='scale' came to (give gamma as a number)")
+    return float(model._gamma)
+
+
 def _machine(model: Any, features: Any, fitted: Fitted) -> _Component:
-    kernels = {
-        "rbf": {"gamma": model._gamma},
+    kernels: dict[str, dict[str, Any]] = {
+        "rbf": {"gamma": _gamma(model)},
         "linear": {"gamma": 1.0, "degree": 1},
-        "poly": {"gamma": model._gamma, "degree": model.degree, "offset": model.coef0},
+        "poly": {"gamma": _gamma(model), "degree": model.degree, "offset": model.coef0},
     }
-    if model.kernel not in kernels or (model.kernel == "poly" and model.coef0 < 0):
+    if callable(model.kernel) or model.kernel not in kernels or (model.kernel == "poly" and model.coef0 < 0):
         raise NotAVote(f"the kernel {model.kernel!r:.40} is not known to be fixed and positive definite")
     fitted_gamma = model.gamma == "scale" and model.kernel != "linear"
     return _component(
@@ -200,7 +209,8 @@ def kernel_vote(
     # An SVM's coefficient has the sign of its row's label, so the row alone gives the voter.
     single = basis is None and kind_of(model) in MACHINES
     slots = _slots(components, labels if single else None)
-    if single and training and (model.shape_fit_[0] != len(labels) or (slots is None and not obstacle)):
+    # The rows as collected are fewer than their copies, on which the SVM may have been fitted.
+    if single and training and (model.shape_fit_[0] < len(labels) or (slots is None and not obstacle)):
         raise InputError("X and y are not the rows that the SVM was fitted on; pass new rows as holdout=")
     vote = Vote(outputs, shares[kept], labels, None, obstacle=obstacle or _LEARNED)
     if obstacle:

@@ -30,6 +30,7 @@ class Fitted:
     """Floats fitted to the sample: the `scales` and `shifts` of the last steps, and those `buried` earlier.
 
     `binary` marks the columns known to take two values. A step that cannot be paid for is the `obstacle`.
+    `partial` says that a step, such as a logarithm, may give NaN.
     """
 
     binary: Array | None = None
@@ -37,9 +38,10 @@ class Fitted:
     shifts: int = 0
     buried: int = 0
     obstacle: str = ""
+    partial: bool = False
 
     def then_mixed(self) -> "Fitted":
-        return Fitted(None, 0, 0, self.buried + self.scales + self.shifts, self.obstacle)
+        return Fitted(None, 0, 0, self.buried + self.scales + self.shifts, self.obstacle, self.partial)
 
 
 def as_given(X: Any, binary: Array | None) -> Fitted:
@@ -95,8 +97,10 @@ def _after(step: Any, before: Fitted) -> Fitted:
     mixed = before.then_mixed()
     if _is_declared_one_hot(step):
         return replace(mixed, binary=np.ones(len(step.get_feature_names_out()), dtype=bool))
-    if kind in _STATELESS or (kind == "FunctionTransformer" and isinstance(step.func, np.ufunc)):
+    if kind in _STATELESS:
         return mixed
+    if kind == "FunctionTransformer" and isinstance(step.func, np.ufunc):
+        return replace(mixed, partial=True)
     if kind == "ColumnTransformer" and all(_is_fixed_choice(columns) for *_, columns in step.transformers):
         return _side_by_side(step, mixed)
     obstacle = f"the {type(step).__name__} step may have been fitted to these rows"
@@ -120,7 +124,8 @@ def _side_by_side(step: Any, total: Fitted) -> Fitted:
             part = _after(inner, Fitted())
             binary[place] = False if part.binary is None else part.binary
             counts = {key: getattr(total, key) + getattr(part, key) for key in ("scales", "shifts", "buried")}
-            total = replace(total, obstacle=total.obstacle or part.obstacle, **counts)
+            obstacle, partial = total.obstacle or part.obstacle, total.partial or part.partial
+            total = replace(total, obstacle=obstacle, partial=partial, **counts)
     return replace(total, binary=binary)
 
 

@@ -41,7 +41,9 @@ class _Tree:
         """Trees with one key are one function."""
         if not self.splits:
             return bytes(self.leaves[0].tobytes())
-        parts = (self.nodes.children_left, self.nodes.feature, self.nodes.threshold, self.leaves)
+        nodes = self.nodes
+        missing = nodes.missing_go_to_left[nodes.children_left != _LEAF]
+        parts = (nodes.children_left, nodes.feature, nodes.threshold, missing, self.leaves)
         return b"".join(each.tobytes() for each in parts)
 
     def at(self, X: Array) -> Array:
@@ -52,6 +54,8 @@ def _trees(model: Any) -> tuple[list[_Tree], Array]:
     members = [model] if kind_of(model) in TREES else model.estimators_
     if not all(kind_of(each) in TREES and each.tree_.value.shape[1:] == (1, 2) for each in members):
         raise NotAVote(f"the voters of this {type(model).__name__} are not trees with two classes")
+    if any(each.get_params().get("categorical_features") is not None for each in members[:1]):
+        raise NotAVote("the trees split on sets of categories, and only thresholds are counted")
     found = []
     for each in members:
         against, in_favour = each.tree_.value[:, 0].T
@@ -63,6 +67,8 @@ def _trees(model: Any) -> tuple[list[_Tree], Array]:
             else np.where(in_favour > against, 1.0, -1.0)
         )
         found.append(_Tree(each.tree_, values))
+        if not np.all(abs(found[-1].leaves) <= 1):
+            raise NotAVote("a leaf has a probability outside [0, 1], as after negative sample weights")
     # After an early stop, AdaBoost's weights are padded with zeros.
     return found, getattr(model, "estimator_weights_", np.ones(len(found)))[: len(found)]
 
@@ -106,7 +112,9 @@ def tree_vote(model: Any, features: Any, labels: Array, fitted: Fitted) -> Vote:
     # A tree with leaves inside (-1, 1) is a mixture of trees of its shape with leaves -1 and 1.
     hull = not all(np.all(abs(tree.leaves) == 1) for tree in trees)
     binary = 0 if fitted.binary is None else int(fitted.binary.sum())
-    base = replace(tree_class(X.shape[1], splits=splits, binary=binary), hull=hull)
+    # A split sends NaN to the side that training chose, as if NaN were -oo in one feature and oo in a second.
+    width = X.shape[1] + (X.shape[1] - binary) * fitted.partial
+    base = replace(tree_class(width, splits=splits, binary=binary), hull=hull)
     # The size of the trees is read off the model, so it is paid for: these shares add up to 1.
     base = base.paying(Fraction(1, splits * (splits + 1)) * share_for(signed=fitted.buried))
     notes = [f"{fitted.buried} numbers that the pipeline fitted are paid for"] * bool(fitted.buried)
@@ -120,7 +128,7 @@ def tree_vote(model: Any, features: Any, labels: Array, fitted: Fitted) -> Vote:
         shares[shares > 0],
         labels,
         None if fitted.obstacle else base,
-        _stump_groups(trees, X) if splits == 1 and not hull else None,
+        _stump_groups(trees, X) if splits == 1 and not (hull or fitted.partial) else None,
         fitted.obstacle,
         notes=tuple(notes),
     )
