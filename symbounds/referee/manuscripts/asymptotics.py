@@ -13,7 +13,8 @@ from symbounds.referee.manuscripts.instances import Instances
 from symbounds.referee.manuscripts.language.quantities import ONE, ZERO
 from symbounds.referee.manuscripts.links import Link
 from symbounds.referee.manuscripts.problems import Problem
-from symbounds.referee.manuscripts.rules.deducing import LINK_SHARE, STEP_SHARE, Deducer
+from symbounds.referee.manuscripts.rules.asking import LINK_SHARE, STEP_SHARE
+from symbounds.referee.manuscripts.rules.deducing import Deducer
 from symbounds.referee.manuscripts.rules.polynomials import expand, factors_written, normal, written
 from symbounds.referee.manuscripts.rules.proving import prove_directly, prove_inside
 from symbounds.verdicts import Verdict

@@ -24,8 +24,9 @@ from symbounds.referee.manuscripts.meanings import Meanings
 from symbounds.referee.manuscripts.problems import Problem
 from symbounds.referee.manuscripts.refuting import Failure, failures
 from symbounds.referee.manuscripts.repairs import repair
+from symbounds.referee.manuscripts.rules.asking import STEP_SHARE
 from symbounds.referee.manuscripts.rules.contexts import Fact, Proof
-from symbounds.referee.manuscripts.rules.deducing import STEP_SHARE, Deducer
+from symbounds.referee.manuscripts.rules.deducing import Deducer
 from symbounds.referee.manuscripts.rules.polynomials import TooLarge
 from symbounds.referee.manuscripts.rules.proving import prove_directly, prove_inside, without_optima
 from symbounds.verdicts import Verdict

@@ -15,7 +15,7 @@ from symbounds.referee.manuscripts.instances import Instance, Instances
 from symbounds.referee.manuscripts.language.quantities import sides
 from symbounds.referee.manuscripts.language.showing import shown
 from symbounds.referee.manuscripts.problems import Problem
-from symbounds.referee.manuscripts.rules.deducing import LINK_SHARE, STEP_SHARE
+from symbounds.referee.manuscripts.rules.asking import LINK_SHARE, STEP_SHARE
 from symbounds.verdicts import Verdict
 
 

@@ -25,7 +25,8 @@ from symbounds.referee.manuscripts.language.showing import shown_relation
 from symbounds.referee.manuscripts.language.statements import Hypothesis
 from symbounds.referee.manuscripts.problems import Problem
 from symbounds.referee.manuscripts.refuting import Failure, failures
-from symbounds.referee.manuscripts.rules.deducing import STEP_SHARE, Deducer
+from symbounds.referee.manuscripts.rules.asking import STEP_SHARE
+from symbounds.referee.manuscripts.rules.deducing import Deducer
 from symbounds.referee.manuscripts.rules.proving import prove_directly, prove_inside
 from symbounds.verdicts import Verdict
 

@@ -55,5 +55,9 @@ class Context:
         return [each for point, domain in self.points for each in conditions(domain, point)]
 
     @property
+    def names(self) -> set[str]:
+        return {point.name for point, _ in self.points}
+
+    @property
     def integers(self) -> set[str]:
         return {point.name for point, domain in self.points if domain.op == "range"}

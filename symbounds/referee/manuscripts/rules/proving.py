@@ -24,8 +24,9 @@ from symbounds.referee.manuscripts.language.quantities import (
 )
 from symbounds.referee.manuscripts.problems import Problem
 from symbounds.referee.manuscripts.rules import inequalities
+from symbounds.referee.manuscripts.rules.asking import LINK_SHARE, Exhausted
 from symbounds.referee.manuscripts.rules.contexts import Context, Fact, Proof, joined
-from symbounds.referee.manuscripts.rules.deducing import LINK_SHARE, Deducer, Exhausted
+from symbounds.referee.manuscripts.rules.deducing import Deducer
 from symbounds.referee.manuscripts.rules.lemmas import inner_goals
 from symbounds.referee.manuscripts.rules.linearity import linear
 from symbounds.referee.manuscripts.rules.polynomials import TooLarge, expand, factors_written, normal, written
