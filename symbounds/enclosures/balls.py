@@ -14,6 +14,14 @@ Number = Any
 # A rational with more bits than this is carried on as a ball.
 EXACT_BITS = 50_000
 
+_ABOVE, _BELOW = frozenset({1}), frozenset({-1})
+# By whether the number is certainly at least 0, and certainly at most 0.
+_WITH_ZERO = {
+    (True, True): frozenset({0}),
+    (True, False): frozenset({0, 1}),
+    (False, True): frozenset({-1, 0}),
+    (False, False): frozenset({-1, 0, 1}),
+}
 _precision_lock = threading.RLock()
 
 
@@ -55,8 +63,7 @@ def fraction(x: Number) -> Fraction:
 
 def possible_signs(x: Number) -> frozenset[int]:
     """An undecided comparison of balls is False both ways, so only True answers exclude a sign."""
-    excluded = {-1: x >= 0, 0: x > 0 or x < 0, 1: x <= 0}
-    return frozenset(sign for sign, certainly in excluded.items() if not certainly)
+    return _ABOVE if x > 0 else _BELOW if x < 0 else _WITH_ZERO[x >= 0, x <= 0]
 
 
 def has_sign(x: Number, signs: frozenset[int] | set[int]) -> bool:

@@ -1,5 +1,7 @@
 """Tails of distributions, and their inverses."""
 
+from collections.abc import Callable
+
 from flint import arb, ctx, fmpq, fmpz
 
 from symbounds.enclosures.balls import Imprecise, Number, is_exact, is_whole
@@ -30,18 +32,51 @@ def binomial_cdf(k: Number, n: Number, p: Number) -> Number:
     return total
 
 
+def _closed_in(
+    excess: Callable[[Number], Number], guess: Number, low: Number, high: Number
+) -> tuple[Number, Number]:
+    """The bracket of a rising function's root, narrowed to where the sign is certain beside the guess."""
+    for bits in range(ctx.prec - 12, 0, -10):
+        step = guess * arb(2) ** -bits
+        below, above = (guess - step).lower(), (guess + step).upper()
+        if low < below < high and excess(below) <= 0:
+            low = below
+        if low < above < high and excess(above) > 0:
+            high = above
+        if low >= below and high <= above:
+            break
+    return low, high
+
+
+def _newton(correction: Callable[[Number], Number], start: Number) -> Number:
+    """Only a guess: nothing rests on it."""
+    for _ in range(60):
+        step = correction(start)
+        if not step.is_finite():
+            break
+        start = (start - step.mid()).mid()
+        if not abs(step) > abs(start) * arb(2) ** (8 - ctx.prec):
+            break
+    return start
+
+
 def binomial_inverse(k: Number, n: Number, level: Number) -> Number:
     """The largest p with P(Bin(n, p) <= k) >= level. The tail falls strictly with p unless k >= n."""
     if k >= n:
         return fmpq(1)
-    low, high = arb(0), arb(1)
-    for _ in range(ctx.prec):
-        # Off the middle, so that a root such as 1/2 is not hit while the bracket is still wide.
-        inner = (low + (high - low) / arb(4.1).sqrt()).mid()
-        tail = binomial_cdf(k, n, inner)
-        if not (tail > level or tail < level):
-            break
-        low, high = (inner, high) if tail > level else (low, inner)
+    seen = (k.floor() if is_exact(k) else k.mid().floor()) + arb(0)
+
+    def correction(p: Number) -> Number:
+        """The logarithm of the tail is concave in p, so the steps approach the root from above."""
+        tail = binomial_cdf(k, n, p)
+        density = arb(n + 1).lgamma() - (seen + 1).lgamma() - (n - seen).lgamma()
+        density += seen * p.log() + (n - seen - 1) * (-p).log1p()
+        return (arb(level) / tail).log() * tail / density.exp()
+
+    # Chernoff's bound on the tail puts the root below this.
+    start = kl_inverse(seen / n, -arb(level).log() / n).upper()
+    guess = _newton(correction, min(start, (1 - arb(2) ** (4 - ctx.prec)).mid()))
+    low, high = _closed_in(lambda p: level - binomial_cdf(k, n, p), guess, arb(0), arb(1))
     return low.union(high)
 
 
@@ -50,7 +85,8 @@ def kl_inverse(q: Number, c: Number) -> Number:
     if is_exact(c) and c == 0:
         return q
     q, c = arb(q), arb(c)
-    return _kl_bracket(q.lower(), c.lower())[0].union(_kl_bracket(q.upper(), c.upper())[1])
+    low, high = _kl_bracket(q.lower(), c.lower())
+    return low.union(high if q.is_exact() and c.is_exact() else _kl_bracket(q.upper(), c.upper())[1])
 
 
 def _kl_bracket(q: Number, c: Number) -> tuple[Number, Number]:
@@ -59,19 +95,16 @@ def _kl_bracket(q: Number, c: Number) -> tuple[Number, Number]:
     if q <= 0:
         root = -(-c).expm1()
         return root.lower(), root.upper()
-    low, high = q, arb(1)
-    for _ in range(ctx.prec):
-        middle = ((low + high) / 2).mid()
-        divergence = q * (q / middle).log() + (1 - q) * ((1 - q) / (1 - middle)).log()
-        if divergence <= c:
-            low = middle
-        elif divergence > c:
-            high = middle
-        else:
-            # The root is within rounding of the midpoint: close in on it from both sides.
-            step = (high - low) * arb(2) ** (-ctx.prec // 2)
-            for u in ((middle - step).mid(), (middle + step).mid()):
-                divergence = q * (q / u).log() + (1 - q) * ((1 - q) / (1 - u)).log()
-                low, high = u if divergence <= c and u > low else low, u if divergence > c else high
-            break
-    return low, high
+    if not c > 0:
+        return q, q if c <= 0 else arb(1)
+
+    def excess(u: Number) -> Number:
+        near = (q / u).log() if u > 2 * q else ((q - u) / u).log1p()
+        return q * near + (1 - q) * ((u - q) / (1 - u)).log1p() - c
+
+    # kl(q, u) is at least (u - q)**2/(2 u), and at least q log(q) + (1 - q) log((1 - q)/(1 - u)).
+    ends = (q + c + (c * c + 2 * c * q).sqrt(), 1 - (1 - q) * ((q * q.log() - c) / (1 - q)).exp())
+    high = min([arb(1), *(end.upper() for end in ends if end.is_finite())])
+    # It is convex in u, so the steps approach the root from above.
+    guess = _newton(lambda u: excess(u) * u * (1 - u) / (u - q), high)
+    return _closed_in(excess, guess, q, high)
