@@ -51,9 +51,10 @@ def _with_shape(point: Point, **defaults: str) -> tuple[Point, dict[str, Formula
 
 
 def _draw_half_lines(above: Array, below: Array, d: int, rng: np.random.Generator, size: int) -> Array:
-    from symbounds.montecarlo.bisection import count_crossings
+    from symbounds.montecarlo.bisection import count_crossings, knots_for
 
-    hit: Array = count_crossings(rng, above, below, np.zeros(size, np.int64), np.zeros(size), d, 1) > 0
+    unconditioned = np.zeros(size, np.int64), np.zeros(size)
+    hit: Array = count_crossings(rng, above, below, knots_for(above, below), *unconditioned, d, 1) > 0
     return hit
 
 
@@ -63,7 +64,7 @@ def _weigh_half_lines(
     from symbounds.montecarlo.bisection import count_crossings
 
     index, value, share = envelope.draw(rng, size)
-    weights: Array = share / count_crossings(rng, above, below, index, value, 1, len(above))
+    weights: Array = share / count_crossings(rng, above, below, index[:0], index, value, 1, len(above))
     return weights
 
 

@@ -50,6 +50,7 @@ def test_the_claim_stands_and_its_false_variant_falls(name, values, false_bound)
         ("lemma6", {"n": 30}, "exact plain"),
         ("theorem1", {"n": 10, "d": 2, "t": "0.45"}, "exact importance plain"),
         ("theorem1", {"n": 400, "d": 3, "t": "0.07"}, "exact plain"),
+        ("theorem1", {"n": 400, "d": 3, "t": "0.14"}, "exact importance plain"),
         ("theorem1", {"n": 5, "d": 1, "t": "0.4"}, "exact plain"),
         ("theorem1", {"n": 500, "d": 3, "t": "0.5"}, "exact importance"),
         ("theorem1", {"class": "thresholds", "n": 60, "t": "0.22"}, "exact importance plain"),
