@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any
 
 import hypothesis
@@ -163,17 +163,21 @@ class _Hunt:
 
 def _starts(seen: list[tuple[list[Spot], tuple[float, ...]]]) -> Iterator[tuple[int, list[Spot]]]:
     """The least room is often in a limit where both sides vanish, so most starts are of moderate size."""
-    for turn in range(len(seen)):
-        measure, limit = turn % 2, (1.5, 4.0, 12.0, math.inf)[turn // 2 % 4]
-        near = [
-            each
-            for each in seen
-            if all(math.isinf(s.at) or abs(s.at - s.origin) <= limit for s in each[0])
-            and not all(math.isinf(s.at) for s in each[0])
+    distances = [
+        max((abs(s.at - s.origin) for s in spots if not math.isinf(s.at)), default=math.nan)
+        for spots, _ in seen
+    ]
+    turns = []
+    for limit in (1.5, 4.0, 12.0, math.inf):
+        near = [index for index, distance in enumerate(distances) if distance <= limit]
+        turns += [
+            (measure, iter(sorted(near, key=lambda index: seen[index][1][measure]))) for measure in (0, 1)
         ]
-        if near:
-            seen.remove(start := min(near, key=lambda each: each[1][measure]))
-            yield measure, start[0]
+    used: set[int] = set()
+    for measure, queue in islice(cycle(turns), len(seen)):
+        if (start := next((index for index in queue if index not in used), None)) is not None:
+            used.add(start)
+            yield measure, seen[start][0]
 
 
 def _simpler(spots: list[Spot]) -> Iterator[list[Spot]]:
