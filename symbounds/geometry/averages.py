@@ -160,7 +160,8 @@ def enumerated_average(functions: FiniteClass, timeout: float) -> tuple[Number, 
         return None
     (mean, error), n = found, functions.points
     root = math.isqrt(n)
-    formula = str(mean / root) if root * root == n or not mean else f"{mean}/sqrt({n})"
+    # FLINT writes numbers of any length, and Python does not.
+    formula = str(rational(mean / root)) if root * root == n or not mean else f"{rational(mean)}/sqrt({n})"
     with precision(BITS):
         return (rational(mean) + arb(0, rational(error))) / arb(n).sqrt(), None if error else formula
 

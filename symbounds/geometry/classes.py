@@ -21,6 +21,7 @@ from symbounds.tables import read_table
 MAX_CELLS, MAX_POINTS = 25_000_000, 100_000
 # Floats hold the integers up to this exactly.
 WHOLE = 2**53
+_TENS = np.array([float(10**places) for places in range(19)])
 
 
 class FiniteClass:
@@ -61,12 +62,16 @@ class FiniteClass:
         return key if isinstance(key, Fraction) else Fraction(repr(float(key)))
 
     def fractions(self) -> Array:
-        found: Array = np.frompyfunc(self.exact, 1, 1)(self.keys)
+        return self._fractions(self.keys)
+
+    def _fractions(self, keys: Array) -> Array:
+        found: Array = np.frompyfunc(self.exact, 1, 1)(keys)
         return found
 
-    def integers(self) -> tuple[Array, int]:
+    def integers(self, points: list[int] | slice = slice(None)) -> tuple[Array, int]:
         """The values as integers, of any size, over one denominator."""
-        return (self.keys, self.denominator) if self.on_grid else _over_one_denominator(self.fractions())
+        keys = self.keys[:, points]
+        return (keys, self.denominator) if self.on_grid else _over_one_denominator(self._fractions(keys))
 
     @cached_property
     def _extremes(self) -> tuple[Any, Any]:
@@ -175,6 +180,8 @@ def _refuse_large(values: int, points: int) -> None:
 
 def _matrix(source: Any) -> Array:
     """Two dimensions of finite floats, of integers or of Fractions."""
+    if np.ma.is_masked(source):
+        raise InputError("a class has a value at every point, and this array has masked ones")
     matrix = np.asarray(source) if hasattr(source, "__array__") else np.array(source, dtype=object)
     if matrix.ndim not in (1, 2) or not matrix.size or np.ndim(matrix.flat[0]):
         raise InputError("a class is a matrix that is not empty: a row for each function, all of one length")
@@ -186,6 +193,8 @@ def _matrix(source: Any) -> Array:
     if matrix.dtype.kind == "f" and not np.isfinite(matrix).all():
         i, j = np.argwhere(~np.isfinite(matrix))[0]
         raise InputError(f"row {i + 1}, column {j + 1} is not a number: {matrix[i, j]}")
+    if matrix.dtype.kind == "f" and matrix.itemsize > 8:
+        matrix = matrix.astype(str)
     if matrix.dtype.kind in "biuf" or kinds in ({Fraction}, {int}):
         return matrix
     if matrix.dtype.kind not in "OU":
@@ -209,8 +218,8 @@ def _over_one_denominator(fractions: Array) -> tuple[Array, int]:
 
 
 def _as_decimals(floats: Array) -> tuple[Array, int] | None:
-    """Integers over a power of ten, if the values are short decimals. No two of 15 digits share a double."""
-    largest, digits = max(float(floats.max()), -float(floats.min())), 15 if floats.itemsize >= 8 else 7
+    """Integers over a power of ten, if the values are decimals so short that no two share a float."""
+    largest, digits = max(float(floats.max()), -float(floats.min())), np.finfo(floats.dtype).precision
     samples = floats[0], floats[:: 1 + len(floats) // 50], floats
     for scale in (10**places for places in range(23) if largest * 10**places < 10**digits):
         for sample in samples:
@@ -223,15 +232,39 @@ def _as_decimals(floats: Array) -> tuple[Array, int] | None:
     return None
 
 
+def _as_doubles(floats: Array) -> Array:
+    """The doubles with the same shortest decimals as these narrower floats: 0.1 stays 0.1."""
+    doubles = floats.astype(float)
+    # Printing is slow, so singles are rounded to ever more digits where the powers of ten are exact. Beside
+    # a power of two the floats are unevenly spaced, and the nearest decimal need not be the one printed.
+    sizes = np.abs(doubles)
+    plain = (sizes > 1e-13) & (sizes < 1e6) & (np.frexp(sizes)[0] != 0.5) & (floats.itemsize == 4)
+    singles = floats[plain]
+    scales = _TENS[5 - np.floor(np.log10(sizes[plain])).astype(int)]
+    shortest = exact = doubles[plain]
+    for more in (1000, 100, 10, 1):
+        rounded = np.rint(exact * (scales * more)) / (scales * more)
+        shortest = np.where(rounded.astype(np.float32) == singles, rounded, shortest)
+    others, places = np.unique(floats[~plain], return_inverse=True)
+    doubles[plain], doubles[~plain] = shortest, others.astype(bytes).astype(float)[places]
+    return doubles
+
+
 def _keys(matrix: Array, denominator: int) -> tuple[Array, int]:
     if not (
         isinstance(denominator, int) and denominator >= 1 and (denominator == 1 or matrix.dtype.kind != "f")
     ):
         raise InputError("a denominator is a positive integer, and goes with a matrix of integers")
     if fresh := matrix.dtype.kind == "f":
-        if (decimals := _as_decimals(matrix)) is None:
+        # Small half-precision floats have too few digits for the shortcut.
+        decimals = _as_decimals(matrix) if matrix.itemsize > 2 else None
+        if decimals is None and matrix.itemsize < 8:
+            pieces = np.array_split(matrix.ravel(), 1 + matrix.size // 2**16)
+            matrix = np.concatenate(list(map(_as_doubles, pieces))).reshape(matrix.shape)
+            decimals = _as_decimals(matrix)
+        if decimals is None:
             # Adding 0 turns -0.0 into 0.0, so that equal rows have equal bytes.
-            return matrix.astype(float) + 0.0, 1
+            return matrix.astype(float, copy=False) + 0.0, 1
         matrix, denominator = decimals
     common = 1
     if matrix.dtype == object:

@@ -51,13 +51,17 @@ def largest_packing(whole: FiniteClass, order: Array, deadline: Deadline, *, str
     return Count(len(rows), upper, {"rows": tuple(whole.distinct_rows[rows].tolist())})
 
 
+def _packing(whole: FiniteClass, eps: Fraction, p: Exponent, deadline: Deadline, *, strict: bool) -> Count:
+    order = compare_distances(whole.distinct, eps, p, deadline.share(COMPARING))
+    return largest_packing(whole, order, deadline, strict=strict)
+
+
 def packing(
     functions: Any, eps: Readable, p: Readable = 2, *, strict: bool = True, timeout: float = 30
 ) -> Count:
     """The most functions whose distances all exceed eps; or, if not `strict`, are at least eps."""
     whole, deadline = as_class(functions), Deadline(timeout)
-    order = compare_distances(whole.distinct, read_scale(eps), read_exponent(p), deadline.share(COMPARING))
-    return largest_packing(whole, order, deadline, strict=strict)
+    return _packing(whole, read_scale(eps), read_exponent(p), deadline, strict=strict)
 
 
 def smallest_covering(whole: FiniteClass, order: Array, deadline: Deadline, *, closed: bool = False) -> Count:
@@ -114,7 +118,7 @@ def _with_free_centres(
         )
         return Count(lower, len(chosen), {"centres": tuple(tuple(middle(x.min(0), x.max(0))) for x in held)})
     # A ball holds at most one function of a packing at twice its radius.
-    lower = packing(whole, 2 * eps, p, strict=closed, timeout=deadline.left / 2).lower
+    lower = _packing(whole, 2 * eps, p, deadline.share(0.5), strict=closed).lower
     inside = covering(whole, eps, p, closed=closed, timeout=deadline.left)
     return Count(lower, inside.upper, inside.witness)
 

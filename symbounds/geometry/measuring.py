@@ -22,7 +22,7 @@ from symbounds.geometry.results import Count, Size
 from symbounds.geometry.samples import rav, rav_ceiling
 from symbounds.geometry.scalars import Exponent, read_exponent, read_scale
 from symbounds.geometry.sections import gelfand_number, sufficient_statistics
-from symbounds.geometry.shattering import fat_shattering, most_shattered, vc_dimension
+from symbounds.geometry.shattering import most_shattered, shattered_at, vc_dimension
 from symbounds.sampling import DEFAULT_ERROR, Options
 from symbounds.sampling.results import aligned, code_block
 
@@ -90,7 +90,7 @@ def _at_smaller_scale(whole: FiniteClass, eps: Fraction, known: Count, deadline:
     """What is shattered at a larger scale stays so, at the same levels."""
     upper = most_shattered(whole.distinct)
     if known.lower < upper and deadline.left >= whole.keys.size * _SECONDS_TO_SORT_A_VALUE:
-        found = fat_shattering(whole, eps, timeout=deadline.left)
+        found = shattered_at(whole, eps, deadline.left)
         known, upper = max(found, known, key=lambda count: count.lower), found.upper
     return Count(known.lower, upper, known.witness)
 
@@ -99,7 +99,7 @@ def _dimensions(whole: FiniteClass, eps: Fraction, deadline: Deadline) -> Quanti
     """The bounds need the dimension at eps/4 and eps/8 too. With two values, each is the VC one or 0."""
     scales = {"fat": eps, "fat_eps/4": eps / 4, "fat_eps/8": eps / 8}
     if not whole.two_valued:
-        fat = fat_shattering(whole, eps, timeout=deadline.left * 0.8)
+        fat = shattered_at(whole, eps, deadline.left * 0.8)
         quarter = _at_smaller_scale(whole, eps / 4, fat, deadline.share(0.25))
         eighth = _at_smaller_scale(whole, eps / 8, quarter, deadline.share(0.3))
         return dict(zip(scales, (fat, quarter, eighth), strict=True))

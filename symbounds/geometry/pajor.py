@@ -16,8 +16,8 @@ from symbounds.catalog import resolve
 from symbounds.errors import InputError, unknown_name
 from symbounds.formulas import Formula, Readable, number
 from symbounds.geometry.classes import FiniteClass, as_class
-from symbounds.geometry.distances import Separation, blocks
-from symbounds.geometry.entropy import packing
+from symbounds.geometry.distances import FARTHER, NEARER, Separation, blocks
+from symbounds.geometry.entropy import largest_packing, packing
 from symbounds.geometry.kernels import Array, Deadline
 from symbounds.geometry.results import Count
 from symbounds.geometry.scalars import read_scale
@@ -182,7 +182,8 @@ def pajor_subset_of_any_rows(functions: Any, eps: Readable, p: Readable = 2, *, 
     scale, deadline = read_scale(eps), Deadline(timeout)
     packed = packing(whole, scale, p, timeout=deadline.left / 3)
     known = pajor_subset(whole, scale, rows=packed.witness["rows"], timeout=deadline.left / 2)
-    least = _counting_bound(Separation(whole.distinct, scale / 2, strict=True), packed.lower)
+    separation, m = Separation(whole.distinct, scale / 2, strict=True), whole.distinct.functions
+    least = _counting_bound(separation, packed.lower)
     if not packed.exact:
         return Count(least, whole.points)
     for size in range(least, known.upper):
@@ -190,7 +191,8 @@ def pajor_subset_of_any_rows(functions: Any, eps: Readable, p: Readable = 2, *, 
         for points in combinations(range(whole.points), size):
             if deadline.passed:
                 return Count(least, known.upper, known.witness)
-            found = packing(whole.select(points=points), scale / 2, "inf", timeout=deadline.left)
+            apart = separation.anywhere(np.array(points))(0, m)
+            found = largest_packing(whole, np.where(apart | apart.T, np.int8(FARTHER), NEARER), deadline)
             if found.lower >= packed.lower:
                 return Count(least, size, {"rows": found.witness["rows"], "points": points})
             refuted &= found.upper < packed.lower

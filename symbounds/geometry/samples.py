@@ -51,7 +51,7 @@ class _Search:
             columns, denominator = functions.keys[:, list(sample)], functions.denominator
         else:
             for point in sample.keys() - self._integers.keys():
-                self._integers[point] = functions.select(points=[point]).integers()
+                self._integers[point] = functions.integers([point])
             parts = [self._integers[point] for point in sample]
             denominator = math.lcm(*(below for _, below in parts))
             columns = np.hstack([column.astype(object) * (denominator // below) for column, below in parts])

@@ -10,8 +10,10 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat
+from flint import arb, fmpq, fmpz_mat
 
+from symbounds.enclosures.balls import fraction, precision, rational
+from symbounds.enclosures.floats import float_above, float_below
 from symbounds.errors import InputError, require_whole
 from symbounds.formulas import Readable
 from symbounds.geometry.classes import FiniteClass, as_class
@@ -69,8 +71,11 @@ def _section(functions: FiniteClass, functionals: Array, deadline: Deadline) -> 
     witness = {"functionals": tuple(map(tuple, functionals.tolist()))}
     if (square := _exact_square(functions, functionals, deadline)) is None:
         return Size(0.0, _residual_bound(functions, functionals), "residuals", witness=witness)
-    root = math.sqrt(square)
-    return Size(root * (1 - 2.0**-51), root * (1 + 2.0**-51), "all vertices", 0.0, f"sqrt({square})", witness)
+    with precision(128):
+        root = arb(rational(square)).sqrt()
+    return Size(
+        float_below(root), float_above(root), "all vertices", 0.0, f"sqrt({rational(square)})", witness
+    )
 
 
 def section_diameter(functions: Any, functionals: Any, *, timeout: float = 30) -> Size:
@@ -160,7 +165,7 @@ def sufficient_statistics(functions: Any, eps: Readable, *, timeout: float = 30)
 
     def square(k: int, end: float) -> Fraction:
         formula = size(k).formula
-        return Fraction(end) ** 2 if formula is None else Fraction(formula.removeprefix("sqrt(").rstrip(")"))
+        return Fraction(end) ** 2 if formula is None else fraction(fmpq(formula.strip("sqrt()")))
 
     upper = _first(lambda k: square(k, size(k).upper) < scale, most, deadline)[1]
     lower = _first(lambda k: square(k, size(k).lower) < scale, upper, deadline)[0]

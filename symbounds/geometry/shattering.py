@@ -196,8 +196,12 @@ class _Search:
 
 def fat_shattering(functions: Any, eps: Readable, *, timeout: float = 30) -> Count:
     """The most points with levels s at which the class has every pattern of f >= s + eps or f <= s - eps."""
-    whole, deadline = as_class(functions), Deadline(timeout)
-    search = _Search(whole.distinct, read_scale(eps))
+    return shattered_at(as_class(functions), read_scale(eps), timeout)
+
+
+def shattered_at(whole: FiniteClass, scale: Fraction, timeout: float) -> Count:
+    deadline = Deadline(timeout)
+    search = _Search(whole.distinct, scale)
     # Sorting a huge class may take all the time, and the first few points come quickly.
     deadline = Deadline(max(deadline.left, timeout / 4))
     turns = [search.climb(), search.climb(_FEW_POINTS), search.lower_the_ceiling()]

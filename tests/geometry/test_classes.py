@@ -24,6 +24,39 @@ def test_a_float_is_its_shortest_decimal(matrix):
     assert FiniteClass(matrix).fractions().tolist() == [[Fraction(1, 10), Fraction(3, 10)], [1, -2]]
 
 
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64, np.longdouble])
+def test_a_float_of_any_width_is_the_decimal_that_prints_it_whatever_its_neighbours(kind):
+    rng = np.random.default_rng(0)
+    scattered = rng.standard_normal(300) * 10.0 ** rng.integers(-20, 4, 300)
+    rows = [scattered, 2.0 ** np.arange(-24, 15), ["0.1", "0.6", "0.3333"], ["1", "1.000000000000000001"]]
+    for row in (np.array(each).astype(kind) for each in rows):
+        assert FiniteClass(row).fractions().tolist() == [[Fraction(str(x)) for x in row]]
+
+
+def test_a_long_single_elsewhere_does_not_break_a_tie():
+    pair = np.array([[0.1, 1 / 3], [0.4, 1 / 3]], dtype=np.float32)
+    assert geometry.packing(pair, 0.3, "inf").value == 1
+
+
+def test_a_point_where_every_value_is_tiny():
+    matrix = [[1, 0, 1e-40], [0, 1, 2e-40], [1, 1, 0], [0, 0, 0]]
+    assert geometry.rav(matrix, "1/2").value == geometry.rav([row[:2] for row in matrix], "1/2").value
+    assert geometry.pajor_subset_of_any_rows(matrix, "1/4").value == 2
+
+
+@pytest.mark.parametrize(("eps", "fat", "balls"), [("1e-30", 1, 3), ("1e30", 0, 1)])
+def test_the_scales_at_the_limits_are_taken(eps, fat, balls):
+    matrix = [[0, 0], [1, 2], [2, 0]]
+    assert geometry.measure(matrix, eps)["fat"].value == fat
+    assert geometry.covering(matrix, eps, centres="free").value == balls
+    assert geometry.pajor_subset_of_any_rows(matrix, eps).value == fat
+
+
+def test_an_exact_average_may_have_thousands_of_digits():
+    found = geometry.rademacher(np.ones((1, 15_001)))
+    assert len(found.formula) > 9000 and found.upper == pytest.approx((2 / np.pi) ** 0.5, rel=1e-4)
+
+
 def test_the_callers_array_is_left_alone():
     for matrix in (np.arange(4).reshape(2, 2), np.array([[1 / 3]]), np.array([[Fraction(1, 3**40)]])):
         FiniteClass(matrix)
@@ -40,6 +73,7 @@ def test_the_callers_array_is_left_alone():
         ([[1, 2], [3, "x"]], "row 2, column 2"),
         ([[1, None]], "row 1, column 2"),
         (np.array([[1j]]), "real numbers"),
+        (np.ma.array([[1.0, 5.0]], mask=[[False, True]]), "masked"),
         ([[1e200]], "rescale"),
         ([[10**400]], "rescale"),
     ],

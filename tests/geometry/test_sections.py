@@ -1,4 +1,5 @@
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -58,3 +59,14 @@ def test_sufficient_statistics_at_a_tie_and_for_a_flat_class():
     assert geometry.sufficient_statistics(flat, "0.001").value == 4
     # One functional with weights 1 and -1 leaves the diagonal of the cross-polytope, and none is better.
     assert geometry.gelfand_number(families.singletons(2), 1).lower == pytest.approx(1)
+
+
+def test_a_section_too_thin_to_square_in_floats_is_enclosed():
+    found = geometry.section_diameter([[1, 0], [0, 1e-200]], [[1, 0]])
+    assert found.lower == pytest.approx(2**0.5 * 1e-200, rel=1e-12, abs=0)
+    assert Fraction(found.lower) ** 2 <= Fraction(2, 10**400) <= Fraction(found.upper) ** 2
+
+
+def test_statistics_of_values_with_thousands_of_digits():
+    matrix = [[Fraction(1, 10**500 + 3 * i + j) + i * j for j in range(3)] for i in range(4)] + [[1, 0, 0]]
+    assert geometry.sufficient_statistics(matrix, "1/100").value == 2
