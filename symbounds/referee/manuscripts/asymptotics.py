@@ -10,7 +10,7 @@ from symbounds.formulas.tree import combined
 from symbounds.referee.deciding import Decider
 from symbounds.referee.evidence import Evidence
 from symbounds.referee.manuscripts.instances import Instances
-from symbounds.referee.manuscripts.language.quantities import ONE, ZERO
+from symbounds.referee.manuscripts.language.quantities import ONE, ZERO, has_rate
 from symbounds.referee.manuscripts.links import Link
 from symbounds.referee.manuscripts.problems import Problem
 from symbounds.referee.manuscripts.rules.asking import LINK_SHARE, STEP_SHARE
@@ -25,11 +25,11 @@ _LARGE = number(10**9)
 
 def _apart(side: Formula) -> tuple[Formula, Formula | None, str]:
     """The side as plain + kind(hidden)."""
-    if not any(part.op == "rate" for part in side.walk()):
+    if not has_rate(side):
         return side, None, ""
     plain, hidden, kinds = {}, [], set()
     for monomial, coefficient in expand(side).items():
-        rates = [(x, k) for x, k in monomial if any(part.op == "rate" for part in x.walk())]
+        rates = [(x, k) for x, k in monomial if has_rate(x)]
         if not rates:
             plain[monomial] = coefficient
             continue

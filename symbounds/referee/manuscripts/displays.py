@@ -11,7 +11,7 @@ from symbounds.formulas import Formula, Relation
 from symbounds.formulas.limits import refuse_deep
 from symbounds.formulas.names import refuse_mixed_epsilons
 from symbounds.referee.manuscripts.language.definitions import is_definable
-from symbounds.referee.manuscripts.language.quantities import sides, stem, symbols
+from symbounds.referee.manuscripts.language.quantities import has_rate, sides, stem, symbols
 from symbounds.referee.manuscripts.language.reader import ManuscriptReader, nodes_of
 from symbounds.referee.manuscripts.language.statements import (
     Hypothesis,
@@ -43,13 +43,9 @@ class ReadChain:
             self.sides[place + 1],
             CHECKED.get(self.chain.signs[place].text, "\\"),
         )
-        if isinstance(left, str) or isinstance(right, str) or op[0] == "\\" or _has_rate(left - right):
+        if isinstance(left, str) or isinstance(right, str) or op[0] == "\\" or has_rate(left, right):
             return None
         return Relation(left, op.strip(":"), right)
-
-
-def _has_rate(formula: Formula) -> bool:
-    return any(part.op == "rate" for part in formula.walk())
 
 
 def _side(reader: ManuscriptReader, text: str) -> Side:
@@ -121,8 +117,8 @@ def definition_at(read: ReadChain, place: int, scope: Setting) -> Setting | None
         return None
     if isinstance(value, str) or read.local.doubts or read.chain.doubt:
         return Setting(meaningful={stem(head)})
-    if _has_rate(value):
-        return None
+    if has_rate(value):
+        return Setting(meaningful={stem(head)}) if marked else None
     if read.clause.hypotheses or (read.clause.members and head.op == "entry"):
         # It holds where its condition does, and says nothing of the rest.
         return Setting([quantified(Relation(head, "=", value), read.clause)], meaningful={stem(head)})

@@ -54,10 +54,9 @@ _VALUES = (variable("a"), variable("b"))
 
 
 def _holds(relation: Relation) -> bool | None:
+    unwritten = (*LEAVES, "range", "set", "law", "coordinates")
     with suppress(InputError):
-        if not any(
-            part.op in LEAVES or part.op in ("range", "set") for x in sides([relation]) for part in x.walk()
-        ):
+        if not any(part.op in unwritten for side in sides([relation]) for part in side.walk()):
             return decide_at(relation, {})
     return None
 
@@ -101,6 +100,7 @@ class Instances:
         if not self.has_vectors and not any(map(self._is_listed, self.parts)):
             return set()
         sizes = _SIZE_LETTERS | (self.problem.integers - index_letters(sides(self.relations)) - self._ends)
+        sizes -= self.problem.typing.vectors
         return {name for name in self.goal.variables if name in sizes and not self._is_real(name)}
 
     def _is_real(self, name: str) -> bool:

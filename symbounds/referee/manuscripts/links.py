@@ -9,6 +9,7 @@ from symbounds.referee.manuscripts.language.definitions import Definition, Expan
 from symbounds.referee.manuscripts.language.quantities import (
     ONE,
     ZERO,
+    has_rate,
     leaves,
     mapped,
     sides,
@@ -78,7 +79,7 @@ class Link:
 
     @property
     def is_rate(self) -> bool:
-        return self.sign[0] == "\\" or any(part.op == "rate" for part in (self.left - self.right).walk())
+        return self.sign[0] == "\\" or has_rate(self.left, self.right)
 
     @property
     def relation(self) -> Relation:

@@ -13,7 +13,7 @@ from symbounds.formulas.latex.brackets import Usage
 from symbounds.formulas.latex.nodes import split
 from symbounds.formulas.limits import refuse_deep, within_depth
 from symbounds.referee.manuscripts.language.definitions import Definition, Expansion, define, is_definable
-from symbounds.referee.manuscripts.language.quantities import stem, symbols
+from symbounds.referee.manuscripts.language.quantities import has_rate, stem, symbols
 from symbounds.referee.manuscripts.language.reader import ManuscriptReader, nodes_of
 from symbounds.referee.manuscripts.language.statements import Hypothesis, read_hypotheses
 from symbounds.referee.manuscripts.tex.outline import Directive
@@ -112,6 +112,8 @@ def stating(text: str, scope: Setting) -> Setting:
 
 def defining(head: Formula, value: Formula, displayed: bool) -> Setting:
     """A recurrence is a hypothesis about its sequence."""
+    if has_rate(value):
+        raise InputError("a rate cannot be a definition; name its constant")
     definition, name = define(head, value, displayed), stem(head)
     if name not in symbols(value):
         return Setting(definitions=[definition], **{"function" if head.op == "call" else "plain": {name}})  # type: ignore[arg-type]

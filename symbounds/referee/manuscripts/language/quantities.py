@@ -115,7 +115,7 @@ def stem(leaf: Formula) -> str:
     base = base_of(leaf)
     if base.op == "call" and base.name.startswith("@") and base.args[0].op in LEAVES:
         return stem(base.args[0])
-    return base.name.rstrip("^")
+    return base.label.rstrip("^") if isinstance(base.label, str) else ""
 
 
 def symbols(*formulas: Formula) -> set[str]:
@@ -123,6 +123,10 @@ def symbols(*formulas: Formula) -> set[str]:
     parts = (part for formula in formulas for part in formula.walk())
     free = {name for formula in formulas for name in formula.variables} - {ELEMENT.name}
     return free | {stem(part) for part in parts if part.op in ("entry", "call")}
+
+
+def has_rate(*formulas: Formula) -> bool:
+    return any(part.op == "rate" for formula in formulas for part in formula.walk())
 
 
 def is_closed(whole: Formula) -> bool:

@@ -10,9 +10,17 @@ from symbounds.formulas.latex.nodes import Nodes, excerpt, show, split
 from symbounds.formulas.latex.statements import CONDITIONS, SEPARATORS
 from symbounds.formulas.latex.vocabulary import RELATIONS
 from symbounds.formulas.limits import refuse_deep, within_depth
-from symbounds.referee.manuscripts.language.definitions import Expansion
+from symbounds.referee.manuscripts.language.definitions import Expansion, is_definable
 from symbounds.referee.manuscripts.language.domains import integer_range, interval, name_in, named_set
-from symbounds.referee.manuscripts.language.quantities import ONE, ZERO, conditions, mapped, stem
+from symbounds.referee.manuscripts.language.quantities import (
+    ONE,
+    ZERO,
+    conditions,
+    has_rate,
+    mapped,
+    sides,
+    stem,
+)
 from symbounds.referee.manuscripts.language.reader import ManuscriptReader, nodes_of
 
 # For each set of numbers: whether they are integers, and how they compare with 0. Where a set may or may
@@ -65,6 +73,8 @@ class Statement:
     subjects: set[str] = field(default_factory=set)
 
     def state(self, relations: list[Relation], soft: bool = False) -> None:
+        if has_rate(*sides(relations)):
+            raise InputError("a rate cannot be a hypothesis; name its constant")
         self.hypotheses += [Hypothesis(each, soft=soft) for each in relations]
 
 
@@ -80,6 +90,8 @@ def _membership(reader: ManuscriptReader, member: Formula, nodes: Nodes, into: S
     elif (known := interval(reader, member, nodes)) is not None:
         into.state(known)
     elif len(nodes) == 1 and show([nodes[0].bare]) == r"\mathbb{R}" and name_in(nodes[0].sup):
+        if not is_definable(member):
+            raise InputError("only a symbol can be given a dimension")
         into.dimensions[stem(member)] = reader.expression(nodes[0].sup)
     elif [show(each) for each in items] == [r"\pm1"] and not nodes[0].scripted:
         into.state([Relation(member**2, "=", ONE)])

@@ -1,0 +1,38 @@
+import random
+
+import pytest
+
+from symbounds.prover import Decision
+from symbounds.prover.proving import SEARCH_FAULT
+from symbounds.verdicts import Verdict
+from tests.referee.manuscripts import fuzzing
+
+
+@pytest.mark.parametrize(("check", "count"), [(fuzzing.check_reading, 250), (fuzzing.check_audit, 6)])
+def test_a_seeded_slice(tmp_path, check, count):
+    read = [check(fuzzing.generate(random.Random(seed)), tmp_path) for seed in range(count)]
+    assert sum(read) >= count / 3
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "% symbounds: given \\mathbb{E}[2] \\le 1\n\\[ x \\le 1 \\]",
+        "% symbounds: given \\Theta(n^2) \\le n\n\\[ \\sum_{i=1}^n a_i \\le 1 \\]",
+        "% symbounds: let U = O(n)\n\\[ U \\le 1 \\]",
+        "% symbounds: given 1 \\in \\mathbb{R}^d\n",
+        r"\[ \langle cn, x \rangle \le 1 \]",
+        r"\[ g := \Omega(\sqrt n) \]",
+    ],
+)
+def test_inputs_that_once_failed(tmp_path, text):
+    fuzzing.check_reading({"paper.tex": text.encode()}, tmp_path)
+
+
+def test_a_fault_that_is_passed_off_as_unknown_is_caught(tmp_path, monkeypatch):
+    def faulty(claim, **_):
+        return Decision(claim, Verdict.UNKNOWN, SEARCH_FAULT)
+
+    monkeypatch.setattr("symbounds.referee.store.prove", faulty)
+    with pytest.raises(AssertionError, match=SEARCH_FAULT):
+        fuzzing.check_audit({"paper.tex": rb"\[ 2x \le 3x \]"}, tmp_path)
