@@ -12,6 +12,7 @@ from functools import cache
 from importlib import import_module
 
 from symbounds.bounds import Bound, Derivation, Evaluation, evaluate_bound
+from symbounds.deadlines import EVALUATION_SECONDS, time_limit
 from symbounds.errors import InputError, unknown_name
 from symbounds.formulas import Readable, named_values, read_formula
 
@@ -82,7 +83,8 @@ def resolve(what: Readable, values: Mapping[str, Readable] | None = None) -> Bou
     bare = isinstance(what, str) and what.isidentifier() and what not in values
     if bare and any(what in name.split(".")[:2] for name in names()):
         _find(what)
-    return bound.substitute({name: _named(value) for name, value in values.items()})
+    with time_limit():
+        return bound.substitute({name: _named(value) for name, value in values.items()})
 
 
 def with_own_values(bound: Bound, values: Mapping[str, Readable]) -> tuple[Bound, set[str]]:
@@ -98,11 +100,18 @@ def with_own_values(bound: Bound, values: Mapping[str, Readable]) -> tuple[Bound
 
 
 def evaluate(
-    what: Readable, /, values: Mapping[str, Readable] | None = None, *, digits: int = 15, **more: Readable
+    what: Readable,
+    /,
+    values: Mapping[str, Readable] | None = None,
+    *,
+    digits: int = 15,
+    timeout: float = EVALUATION_SECONDS,
+    **more: Readable,
 ) -> Evaluation:
     """The value of a catalogue entry, a bound or a formula, rigorously enclosed.
 
     >>> print(evaluate("sqrt(log(2/delta)/(2*n))", n=1000, delta=0.05, digits=4))
     0.04295
     """
-    return evaluate_bound(resolve(what, named_values(values, **more)), digits=digits)
+    with time_limit(timeout):
+        return evaluate_bound(resolve(what, named_values(values, **more)), digits=digits)

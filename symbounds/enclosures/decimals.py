@@ -7,6 +7,7 @@ from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_E
 
 from flint import arb
 
+from symbounds.deadlines import time_limit
 from symbounds.enclosures.balls import Imprecise, Number, is_exact
 from symbounds.enclosures.points import MAX_BITS, holds_at, point_of, value_at, with_enough_precision
 from symbounds.errors import InputError, require_whole
@@ -61,7 +62,8 @@ def enclose(formula: Formula, values: Mapping[str, Formula] | None = None, digit
             raise Imprecise
 
     try:
-        with_enough_precision(attempt, wanted + 48, MAX_BITS)
+        with time_limit():
+            with_enough_precision(attempt, wanted + 48, MAX_BITS)
     except Imprecise:
         if not found:
             raise InputError(

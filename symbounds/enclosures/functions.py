@@ -5,7 +5,16 @@ from functools import reduce
 
 from flint import arb, fmpq, fmpz
 
-from symbounds.enclosures.balls import EXACT_BITS, Imprecise, NoValue, Number, has_sign, is_exact, is_whole
+from symbounds.enclosures.balls import (
+    EXACT_BITS,
+    Imprecise,
+    NoValue,
+    Number,
+    has_sign,
+    is_exact,
+    is_whole,
+    settled,
+)
 from symbounds.enclosures.hypergeometric import hypergeometric_inverse
 from symbounds.enclosures.tails import binomial_cdf, binomial_inverse, kl_inverse
 
@@ -53,7 +62,7 @@ def binomial(n: Number, k: Number) -> Number:
         if is_whole(n) and k <= n <= EXACT_BITS:
             return fmpq(fmpz.bin_uiui(int(n.p), int(k.p)))
         if k <= 1000:
-            return reduce(lambda product, i: product * (n - i) / (i + 1), range(int(k.p)), fmpq(1))
+            return reduce(lambda product, i: settled(product * (n - i) / (i + 1)), range(int(k.p)), fmpq(1))
         if n <= -1:
             return (-1) ** int(k.p % 2) * binomial(k - n - 1, k)
     if not n > -1:

@@ -4,6 +4,7 @@ from bisect import bisect_left
 
 from flint import arb, fmpq, fmpz
 
+from symbounds.deadlines import check_time
 from symbounds.enclosures.balls import Imprecise, Number, is_exact, is_whole
 from symbounds.errors import InputError
 
@@ -40,6 +41,7 @@ def _mass(j: int, m: int, marked: int, size: int) -> Number:
 
 def _is_rare(k: int, m: int, marked: int, size: int, level: Number) -> bool:
     """Whether P(X <= k) <= level. Terms are added, from k downward, only until that is certain."""
+    check_time()
     mode = (m + 1) * (marked + 1) // (size + 2)
     # The median is within 1 of the mean.
     if (level < fmpq(1, 2) and (k - 1) * size >= m * marked) or _mass(min(k, mode), m, marked, size) > level:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from flint import arb, fmpq
 
+from symbounds.deadlines import check_time
 from symbounds.enclosures.balls import (
     EXACT_BITS,
     Imprecise,
@@ -108,6 +109,7 @@ def _value(formula: Formula, point: Mapping[str, Any]) -> Any:
         return point[formula.name]
     if op == "vector":
         return tuple(value_at(arg, point) for arg in args)
+    check_time()
     try:
         return settled(_operate(formula, point))
     except NoValue as reason:
@@ -134,6 +136,7 @@ def _operate(formula: Formula, point: Mapping[str, Any]) -> Number:
                 raise InputError(f"{formula} has more than {MAX_TERMS:,} terms")
             total = fmpq(op == "product")
             for k in range(first, last + 1):
+                check_time()
                 term = value_at(args[0], {**point, formula.name: fmpq(k)})
                 total = settled(total + term if op == "sum" else total * term)
             return total

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq, fmpz
 
+from symbounds.deadlines import check_time
 from symbounds.enclosures.balls import Imprecise, Number, is_exact, is_whole
 
 
@@ -23,6 +24,7 @@ def binomial_cdf(k: Number, n: Number, p: Number) -> Number:
     term = arb(n + 1).gamma() / (arb(k + 1).gamma() * arb(n - k + 1).gamma()) * p**k * (1 - p) ** (n - k)
     total, odds, negligible = term, (1 - p) / p, term * arb(2) ** -ctx.prec
     for i in range(k, 0, -1):
+        check_time()
         ratio = odds * i / (n - i + 1)
         # The ratios fall with i, so the i terms that are left are each at most this one.
         if ratio < 1 and term * i < negligible:

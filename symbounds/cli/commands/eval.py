@@ -14,7 +14,9 @@ from symbounds.cli.options import (
     json_option,
     print_json,
     read_assignments,
+    seconds_option,
 )
+from symbounds.deadlines import EVALUATION_SECONDS
 from symbounds.errors import InputError
 
 
@@ -22,10 +24,16 @@ from symbounds.errors import InputError
 @click.argument("what", required=False)
 @assignments_argument
 @digits_option(15)
+@seconds_option(EVALUATION_SECONDS)
 @batch_option
 @json_option
 def command(
-    what: str | None, assignments: tuple[str, ...], digits: int, batch: Path | None, as_json: bool
+    what: str | None,
+    assignments: tuple[str, ...],
+    digits: int,
+    timeout: float,
+    batch: Path | None,
+    as_json: bool,
 ) -> int:
     """Evaluate a bound of the catalogue, or a formula, with a rigorous enclosure.
 
@@ -40,13 +48,15 @@ def command(
     from symbounds.catalog import evaluate
 
     def answer(problem: dict[str, Any]) -> dict[str, Any]:
-        return evaluate(required(problem, "bound"), problem.get("values"), digits=digits).record()
+        return evaluate(
+            required(problem, "bound"), problem.get("values"), digits=digits, timeout=timeout
+        ).record()
 
     if (what is None) == (batch is None):
         raise InputError("give a bound or a formula to evaluate, or else --batch FILE")
     if batch:
         return 2 * any("error" in record for record in run_batch(batch, ("bound", "values"), answer))
-    found = evaluate(what, read_assignments(assignments), digits=digits)
+    found = evaluate(what, read_assignments(assignments), digits=digits, timeout=timeout)
     if as_json:
         print_json(found.record())
     else:
