@@ -97,6 +97,8 @@ def _build(formula: Formula) -> Any:
             return sympy.Integer(len(args[0]))
         case "min" | "max" if len(args) == 1:
             return sympy.Function(op)(*args) if args[0].is_Symbol else _CLASSES[op](*sympy.flatten(args))
+        case "sum" | "product" if (args[2] - args[1]).is_negative:
+            return sympy.Integer(op == "product")
         case "sum" | "product":
             return getattr(sympy, op.capitalize())(args[0], (sympy.Symbol(formula.name), *args[1:]))
         case "inf" | "sup":
@@ -171,6 +173,8 @@ def _convert(expr: Any) -> Formula:
     if isinstance(expr, sympy.Sum | sympy.Product):
         body = _convert(expr.function)
         for index, *ends in expr.limits:
+            if (ends[1] - ends[0] + 1).is_extended_negative:
+                raise InputError(f"the limits of {expr!s:.60} are reversed; use sympy's reverse_order first")
             body = Formula(type(expr).__name__.lower(), (body, *map(_convert, ends)), _convert(index).name)
         return body
     if isinstance(expr, sympy.Indexed) and len(expr.indices) == 1:
@@ -212,18 +216,35 @@ def relations_from_sympy(expr: Any) -> tuple[Relation, ...]:
     return (Relation(from_sympy(expr.lhs), expr.rel_op.replace("==", "="), from_sympy(expr.rhs)),)
 
 
+def _as_real(symbol: Any) -> Any:
+    """Variables are real here. Only then does sympy take negative=False to mean nonnegative."""
+    special = (symbol.is_even, symbol.is_odd, symbol.is_prime, symbol.is_composite, symbol.is_transcendental)
+    if symbol.is_real is not False and not any(special):
+        real = sympy.Symbol(symbol.name, **symbol.assumptions0 | {"real": True})
+        any_real = (real.is_integer, real.is_rational, real.is_algebraic) == (None, None, None)
+        if (real.is_integer or any_real) and not real.is_zero:
+            return real
+    raise InputError(f"the assumptions on the symbol {symbol} go beyond its sign and being an integer")
+
+
+def _forward_ranges(expr: Any) -> list[Relation]:
+    """A sum with reversed limits is empty here. In sympy it is minus the sum between them."""
+    ranges = (ends for each in expr.atoms(sympy.Sum, sympy.Product) for _, *ends in each.limits)
+    return [
+        Relation(_convert(last), ">=", _convert(first - 1))
+        for first, last in sorted(ranges, key=str)
+        if (last - first).free_symbols <= expr.free_symbols and not (last - first + 1).is_extended_nonnegative
+    ]
+
+
 def assumptions(expr: Any) -> tuple[list[Relation], set[str]]:
-    """The hypotheses and the integers that the expression's symbols were declared with."""
+    """The hypotheses and the integers that come with the expression's symbols and sums."""
     signs = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
     given, integers = [], set()
     for symbol in sorted((each for each in expr.free_symbols if isinstance(each, sympy.Symbol)), key=str):
-        special = (symbol.is_even, symbol.is_odd, symbol.is_prime, symbol.is_composite, symbol.is_irrational)
-        if any(special) or symbol.is_real is False or symbol.is_zero or symbol.is_integer is False:
-            raise InputError(
-                f"the assumptions on the symbol {symbol} go beyond its sign and being an integer"
-            )
-        ops = [op for fact, op in signs.items() if getattr(symbol, f"is_{fact}")]
+        real = _as_real(symbol)
+        ops = [op for fact, op in signs.items() if getattr(real, f"is_{fact}")]
         given += [Relation(_convert(symbol), op, number(0)) for op in ops[:1]]
-        if symbol.is_integer:
+        if real.is_integer:
             integers.add(_convert(symbol).name)
-    return given, integers
+    return given + _forward_ranges(expr), integers

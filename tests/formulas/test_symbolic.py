@@ -92,3 +92,27 @@ def test_names_that_sympify_takes_for_its_own():
 @pytest.mark.parametrize("text", ["9**9**9", "factorial(10**12)", "binomial(10**12, 10**6)"])
 def test_huge_numbers_stay_unevaluated(text):
     assert not read_formula(text).expr.is_Integer
+
+
+@pytest.mark.parametrize(
+    ("declared", "op"),
+    [({"negative": False}, ">="), ({"extended_positive": True}, ">"), ({"zero": False}, "!=")],
+)
+def test_assumptions_are_those_of_a_real_symbol(declared, op):
+    claim = read_claim(sympy.Gt(sympy.Symbol("x", **declared) ** 3, -1, evaluate=False))
+    assert list(map(str, claim.given)) == [f"x {op} 0"]
+
+
+def test_a_rational_symbol_is_not_taken_for_any_real():
+    with pytest.raises(InputError, match="go beyond"):
+        read_claim(sympy.Ne(sympy.Symbol("x", rational=True) ** 2, 2, evaluate=False))
+
+
+def test_sums_are_read_only_where_sympy_means_the_same():
+    k, n = sympy.symbols("k n", integer=True)
+    assert list(map(str, read_claim(sympy.Ge(sympy.Sum(1, (k, 1, n)), 0, evaluate=False)).given)) == [
+        "n >= 0"
+    ]
+    assert read_formula("sum(k, k, 5, 1)").expr.doit() == 0
+    with pytest.raises(InputError, match="reversed"):
+        read_formula(sympy.Sum(k, (k, 5, 1)))
