@@ -3,15 +3,15 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Context
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import cycle, islice
 from typing import Any
 
 import hypothesis
 from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument, NoSuchExample, Unsatisfiable
 
 from symbounds.enclosures.balls import Imprecise
 from symbounds.enclosures.points import Undefined, with_enough_precision
@@ -73,6 +73,12 @@ def _complexity(point: Point) -> tuple[int, int]:
     return sum(len(written(value)) for value in point.values()), sum(sizes)
 
 
+def _is_finite(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_is_finite, value))
+    return not isinstance(value, float | Decimal) or Decimal(value).is_finite()
+
+
 class _Found(Exception):
     def __init__(self, spots: Sequence[Spot]) -> None:
         self.spots = list(spots)
@@ -105,6 +111,9 @@ class _Hunt:
         )
 
         def fails(point: Point) -> bool:
+            # Unless told otherwise, `floats` and `decimals` also give NaN and infinities, which are no reals.
+            if not all(map(_is_finite, point.values())):
+                return False
             return all(satisfies(point, each) for each in joint) and bool(self.outcome(point).failure)
 
         settings = hypothesis.settings(
@@ -114,9 +123,12 @@ class _Hunt:
             derandomize=False,
             phases=(hypothesis.Phase.generate, hypothesis.Phase.shrink),
         )
-        with suppress(hypothesis.errors.NoSuchExample):
+        try:
             return hypothesis.find(strategy, fails, settings=settings, random=random.Random(seed))
-        return None
+        except (NoSuchExample, Unsatisfiable):
+            return None
+        except InvalidArgument as error:
+            raise InputError(f"a strategy cannot be used: {error}") from None
 
     def alone(self, examples: int, seed: int) -> Point | None:
         """Draw points, and then descend from those that come closest to failing."""

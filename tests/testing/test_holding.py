@@ -159,3 +159,16 @@ def test_the_prover_has_the_last_word():
     }
     with pytest.raises(InputError, match="hold nowhere"):
         assert_holds("x <= 1", "x > 1, x < 0", timeout=60)
+
+
+@pytest.mark.parametrize("strategy", [st.floats(), st.decimals(places=3)])
+def test_nan_and_infinities_are_not_points(strategy):
+    assert assert_holds("x*x >= 0", strategies={"x": strategy}, examples=50) == "supported"
+
+
+@pytest.mark.parametrize(
+    ("strategy", "says"), [(st.nothing(), "nothing was tested"), (st.integers(3, 1), "cannot")]
+)
+def test_a_strategy_that_gives_nothing(strategy, says):
+    with pytest.raises(InputError, match=says):
+        assert_holds("x >= 0", strategies={"x": strategy})
