@@ -10,7 +10,7 @@ from symbounds.errors import unknown_name
 from symbounds.formulas import Readable
 from symbounds.geometry.classes import FiniteClass, as_class
 from symbounds.geometry.distances import FARTHER, NEARER, TIED, UNDECIDED, compare_distances
-from symbounds.geometry.kernels import Array, Deadline
+from symbounds.geometry.kernels import Array, Deadline, as_integers
 from symbounds.geometry.results import Count
 from symbounds.geometry.scalars import Exponent, read_exponent, read_scale
 from symbounds.geometry.search import largest_independent, smallest_cover
@@ -94,12 +94,10 @@ def _supremum_balls(functions: FiniteClass, eps: Fraction, closed: bool, deadlin
     order, m = compare_distances(functions, 2 * eps, None, deadline), functions.functions
     if order.max() == UNDECIDED:
         return None
-    flags = np.packbits(
-        (order <= (TIED if closed else NEARER)) & ~np.eye(m, dtype=bool), axis=1, bitorder="little"
-    )
+    near = (order <= (TIED if closed else NEARER)) & ~np.eye(m, dtype=bool)
     balls = []
-    for clique in _maximal_cliques([int.from_bytes(row.tobytes(), "little") for row in flags]):
-        balls.append(np.frombuffer(clique.to_bytes(flags.shape[1], "little"), dtype=np.uint8))
+    for clique in _maximal_cliques(as_integers(near)):
+        balls.append(np.frombuffer(clique.to_bytes(-(-m // 8), "little"), dtype=np.uint8))
         if len(balls) * m > _MAX_CLIQUE_CELLS or deadline.passed:
             return None
     return np.ascontiguousarray(

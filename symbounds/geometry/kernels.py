@@ -101,6 +101,11 @@ def words(flags: Array) -> Array:
     return packed.view("<i8")
 
 
+def as_integers(flags: Array) -> list[int]:
+    """Each row of booleans as the bits of one integer, lowest first."""
+    return [int.from_bytes(row.tobytes(), "little") for row in np.packbits(flags, axis=1, bitorder="little")]
+
+
 def members(bits: Array) -> Array:
     """The positions of the ones in a row of words."""
     return np.flatnonzero(np.unpackbits(bits.view(np.uint8), bitorder="little"))

@@ -18,7 +18,7 @@ from symbounds.formulas import Formula, Readable, number
 from symbounds.geometry.classes import FiniteClass, as_class
 from symbounds.geometry.distances import FARTHER, NEARER, Separation, blocks
 from symbounds.geometry.entropy import largest_packing, packing
-from symbounds.geometry.kernels import Array, Deadline
+from symbounds.geometry.kernels import Array, Deadline, as_integers
 from symbounds.geometry.results import Count
 from symbounds.geometry.scalars import read_scale
 from symbounds.geometry.search import smallest_cover
@@ -53,10 +53,7 @@ def proof_size(
 def random_covers(apart: Array, rng: np.random.Generator, runs: int) -> list[list[int]]:
     """For each run, points drawn with replacement until every pair is apart on one of them."""
     pairs, n = apart.shape
-    columns = [
-        int.from_bytes(column.tobytes(), "little")
-        for column in np.packbits(apart.T, axis=1, bitorder="little")
-    ]
+    columns = as_integers(apart.T)
     covers: list[list[int]] = []
     for _ in range(runs):
         left, drawn = 2**pairs - 1, []

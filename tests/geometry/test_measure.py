@@ -93,6 +93,7 @@ def test_bad_files_get_one_line(cli, tmp_path):
         assert (status, err.count("\n")) == (2, 1) and message in err
 
 
-def test_a_small_class_starts_no_compiler(cube):
-    code = f"import sys, symbounds; symbounds.measure({str(cube)!r}, 0.5); sys.exit('numba' in sys.modules)"
+def test_a_small_class_starts_no_compiler():
+    matrix = np.random.default_rng(0).random((20, 10)).round(3).tolist()
+    code = f"import sys, symbounds; symbounds.measure({matrix}, 0.25); sys.exit('numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -75,6 +75,21 @@ def test_covers(seed):
     assert held_by[:, hurried].any(axis=1).all()
 
 
+@pytest.mark.parametrize("steps", [150, 10**9])
+def test_plain_branching_settles_a_cover_or_leaves_its_lower_end_alone(steps, monkeypatch):
+    monkeypatch.setattr(covers, "_PLAIN_STEPS", steps)
+    settled = []
+    for rng in map(np.random.default_rng, range(25)):
+        held_by = rng.random((rng.integers(5, 70), rng.integers(3, 20))) < rng.uniform(0.1, 0.5)
+        held_by = held_by[held_by.any(axis=1)]
+        race = from_scratch(held_by.shape[1])
+        covers._branch_plainly(race, held_by)
+        assert race.ends[0] <= fewest(held_by) <= race.ends[1] == race.chosen.sum()
+        assert held_by[:, race.chosen].any(axis=1).all()
+        settled.append(not race.open)
+    assert all(settled) == (steps > 150)
+
+
 def shatters_some(matrix, size, gap):
     sides = [
         [np.where(x >= low + gap, 1, np.where(x <= low, 0, -999)) for low in range(matrix.max() - gap + 1)]
