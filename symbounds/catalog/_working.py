@@ -7,7 +7,7 @@ from dataclasses import replace
 from symbounds.bounds import Bound
 from symbounds.bounds.bound import written_out
 from symbounds.bounds.optimising import Optimum, optimize_bound
-from symbounds.bounds.reasoning.context import Clock
+from symbounds.bounds.reasoning.clock import Clock
 from symbounds.bounds.reasoning.scalars import scalar
 from symbounds.bounds.simplifying import Simplification, simplify_bound
 from symbounds.bounds.solving import Solution, solve_claim

@@ -17,9 +17,9 @@ EVERYTHING: Interval = (-INF, INF)
 
 
 def hull(*values: Number) -> Interval:
-    if any(value.is_nan() for value in values):
+    if any(map(arb.is_nan, values)):
         return EVERYTHING
-    return min(value.lower() for value in values), max(value.upper() for value in values)
+    return min(map(arb.lower, values)), max(map(arb.upper, values))
 
 
 def meet(a: Interval, b: Interval) -> Interval:
@@ -37,7 +37,7 @@ def _times(x: Number, y: Number) -> Number:
 
 
 def multiply(a: Interval, b: Interval) -> Interval:
-    if a[0] >= 0 and b[0] >= 0:
+    if a[0] >= ZERO and b[0] >= ZERO:
         return _times(a[0], b[0]).lower(), _times(a[1], b[1]).upper()
     return hull(*(_times(x, y) for x in a for y in b))
 
@@ -54,6 +54,8 @@ def power(a: Interval, exponent: int | Fraction) -> Interval:
     if exponent == 1:
         return a
     raised = exponent.numerator if exponent.denominator == 1 else arb(rational(exponent))
+    if ZERO < a[0] <= a[1] < INF:
+        return meet(hull(a[0] ** raised, a[1] ** raised), (ZERO, INF))
     limits = (ZERO, INF) if exponent > 0 else (INF, ZERO)
     halves = [monotone(lambda x: x**raised, a, limits, ZERO)] if a[1] > 0 or a[0] >= 0 else []
     if a[0] < 0 and exponent.denominator == 1:

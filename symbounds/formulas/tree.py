@@ -80,6 +80,11 @@ class Formula(Typeset):
             groups[0] = tuple(name for name in groups[0] if name != self.label)
         return tuple(dict.fromkeys(name for group in groups for name in group))
 
+    @cached_property
+    def extent(self) -> int:
+        """The number of its parts."""
+        return 1 + sum(arg.extent for arg in self.args)
+
     def walk(self) -> Iterator[Formula]:
         """Every subformula, inner ones first."""
         for arg in self.args:

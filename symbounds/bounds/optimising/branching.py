@@ -10,7 +10,16 @@ from flint import arb, arb_mat
 from symbounds.bounds.optimising.charts import Chart
 from symbounds.bounds.reasoning.context import Context
 from symbounds.bounds.reasoning.slopes import FLAT
-from symbounds.bounds.reasoning.tape import Box, Reading, Tape, exactly, from_centre, in_decimals, middle
+from symbounds.bounds.reasoning.tape import (
+    Box,
+    Reading,
+    Tape,
+    across_steps,
+    exactly,
+    from_centre,
+    in_decimals,
+    middle,
+)
 from symbounds.enclosures import intervals
 from symbounds.enclosures.balls import Number
 from symbounds.enclosures.intervals import INF, ZERO, add, multiply
@@ -20,6 +29,9 @@ from symbounds.formulas.claim import SIGNS
 Point = tuple[Number, ...]
 # A side that has gone beyond these sizes is left to the prover, and then given up.
 REMOTE, LOST = arb(2) ** 40, arb(2) ** 400
+# The gap between the two bounds, relative to their size, that is aimed at, and that counts as closed. Among
+# steps, each of which may hold the minimum, the second is settled for after this many boxes.
+AIM, CLOSED, PATIENCE = 1e-8, 1e-6, 100
 # Tail bounds are tiny, so gaps are relative; only values below this count as 0.
 FLOOR = arb(2) ** -20_000
 
@@ -80,6 +92,8 @@ class Search:
             centre = tuple(middle(*each) for each in zip(box, self.whole, strict=True))
             if (value := self._try(centre)) and reading.total:
                 low = max(low, from_centre(value, centre, reading.slopes, box)[0])
+                if low < self.goal and not all(end.is_finite() for slope in reading.slopes for end in slope):
+                    low = max(low, across_steps(self.tape, value, centre, box)[0])
                 low = max([low, *self._with_multipliers(value, centre, reading, active, box)])
         return low, box, reading
 
@@ -161,7 +175,11 @@ class Search:
         if all(low <= high for low, high in self.chart.box):
             push(self.chart.box)
         clock = self.context.clock.part(0.8)
-        while waiting and clock.left > 0 and self.best > -(LOST**4):
+        for opened in count():
+            if not (waiting and clock.left > 0 and self.best > -(LOST**4)):
+                break
+            if opened == PATIENCE and self.tape.has_steps:
+                self.tolerance = max(self.tolerance, CLOSED / 2)
             _, low, _, box, reading = heapq.heappop(waiting)
             low = max(low, self._by_prover(box)) if low < self.goal else low
             if low >= self.goal or (axis := self._axis(box, reading)) is None:

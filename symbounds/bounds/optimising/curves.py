@@ -10,7 +10,8 @@ from flint import arb
 
 from symbounds.bounds.bound import Bound
 from symbounds.bounds.optimising.numeric import numeric_minimum
-from symbounds.bounds.reasoning.context import GIVING_UP, Clock, Context
+from symbounds.bounds.reasoning.clock import Clock
+from symbounds.bounds.reasoning.context import GIVING_UP, Context
 from symbounds.bounds.reasoning.scalars import Scalar, scalar
 from symbounds.bounds.reasoning.tape import BITS, Tape
 from symbounds.enclosures import enclose, intervals

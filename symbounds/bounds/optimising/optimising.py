@@ -10,13 +10,11 @@ from symbounds.bounds.optimising.balancing import Growth, balanced, order
 from symbounds.bounds.optimising.numeric import numeric_minimum
 from symbounds.bounds.optimising.optimum import Case, Optimum
 from symbounds.bounds.optimising.stationary import Minimum, at_point, minima
+from symbounds.bounds.reasoning.clock import Clock, in_worker
 from symbounds.bounds.reasoning.context import (
     GIVING_UP,
-    Clock,
     Context,
     Needs,
-    extent,
-    in_worker,
     taken_positive,
     under_conditions,
 )
@@ -86,9 +84,11 @@ def optimize_here(
 ) -> Optimum:
     with precision(BITS):
         try:
-            stand_ins = StandIns(bound)
-            problem = _Problem(stand_ins.hidden(bound), over, maximize, large, Clock(seconds))
-            found = stand_ins.restored(problem.optimum())
+            stand_ins, clock = StandIns(bound), Clock(seconds)
+            problem = _Problem(stand_ins.hidden(bound), over, maximize, large, clock)
+            found = stand_ins.restored(
+                clock.with_patience(problem.optimum, lambda each: each.kind != "unknown")
+            )
         except GIVING_UP as reason:
             found = Optimum(bound.formula, over, note=str(reason) or "the formula is too large")
     if maximize:
@@ -185,7 +185,7 @@ class _Problem:
 
     def _derivatives(self, context: Context) -> dict[str, Formula]:
         with suppress(*GIVING_UP):
-            if not self.hidden and extent(self.formula) < MAX_DIFFERENTIATED:
+            if not self.hidden and self.formula.extent < MAX_DIFFERENTIATED:
                 slopes = {name: derivative(context.term(self.formula), name) for name in self.over}
                 writer = Writer(context.facts, [self.formula])
                 return {
@@ -198,12 +198,12 @@ class _Problem:
         return formula.substitute({**self.plain.named, **self.lengths})
 
     def _with_numbers(self, context: Context) -> Optimum:
-        exact, given, short = None, context.given, extent(self.formula) < 80
+        exact, given, short = None, context.given, self.formula.extent < 80
         with suppress(*GIVING_UP):
             given = self._defined(self.clock.without_prover(), ())[0].given if short else given
             # With more functions than this there is no closed form, and the search for one is slow.
             if short and len(atoms(context.term(self.formula))) <= 2 + len(self.over):
-                exact = self._exact(Clock(min(self.clock.left / 3, 3.0)))
+                exact = self._exact(self.clock.at_most(min(self.clock.left / 3, 3.0)))
         if exact and not exact.attained:
             return exact
         clock = self.clock.part(0.05) if exact and not exact.conditions else self.clock
@@ -238,8 +238,8 @@ class _Problem:
         """With what it takes for the formula to have a value."""
         context, added = self._context(clock, more), []
         for formula, signs in necessary(self.formula):
-            term = formula if isinstance(formula, Term) else context.term(formula)
-            if not context.proves(term, signs):
+            if not context.proves_written(formula, signs):
+                term = formula if isinstance(formula, Term) else context.term(formula)
                 added += (
                     plainly(term, signs, context, self.formula) if not term.variables & set(self.over) else []
                 )

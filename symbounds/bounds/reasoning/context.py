@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-import time
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from copy import copy
-from functools import cached_property
-from typing import Any, TypeVar
+from dataclasses import replace
+from functools import cached_property, reduce
+from itertools import product as product_of
+from typing import TypeVar
 
-from symbounds.errors import InputError, checked_seconds
+from symbounds.bounds.reasoning.clock import Clock
+from symbounds.bounds.reasoning.slopes import PROBABILITIES
+from symbounds.bounds.reasoning.tape import Tape
+from symbounds.enclosures import intervals
+from symbounds.enclosures.balls import Imprecise
+from symbounds.enclosures.points import holds_at
+from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation, number, variable
+from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.claims import domain_facts
 from symbounds.prover.core.facts import (
     ANY,
@@ -20,19 +30,21 @@ from symbounds.prover.core.facts import (
     POSITIVE,
     ZERO,
     Facts,
+    Hypothesis,
     Signs,
+    product_signs,
+    sum_signs,
 )
-from symbounds.prover.core.goals import assuming
+from symbounds.prover.core.goals import assuming, necessary
 from symbounds.prover.core.normal import normal
-from symbounds.prover.core.terms import Invalid, Term, factorise, product
-from symbounds.prover.proving import prove_here
+from symbounds.prover.core.terms import Invalid, Term, factorise, product, symbol
 from symbounds.prover.search.domains import Domain, Sample, unknowns
 from symbounds.prover.search.shapes import relation
 from symbounds.verdicts import Verdict
-from symbounds.workers import Stopped, run_with_deadline
 
 T = TypeVar("T")
 MAX_CONDITIONS = 8
+LOOSE_SAMPLES, MAX_GLANCED = 80, 40
 # What ends one method and leaves the next to be tried.
 GIVING_UP = (Invalid, RecursionError, OverflowError, ZeroDivisionError)
 _INVERSES = ("lambertw", "lambertw_lower", "klinv")
@@ -43,52 +55,6 @@ class Needs(Exception):
 
     def __init__(self, term: Term, signs: Signs) -> None:
         self.term, self.signs = term, signs
-
-
-class Clock:
-    """The time for one request, or for a part of it. One side condition gets a share of the whole."""
-
-    def __init__(self, seconds: float) -> None:
-        self.end, self.whole = time.monotonic() + seconds, seconds
-        self._verdicts: dict[Claim, Verdict] = {}
-
-    @property
-    def left(self) -> float:
-        return self.end - time.monotonic()
-
-    def part(self, share: float) -> Clock:
-        part = copy(self)
-        part.end = time.monotonic() + self.left * share
-        return part
-
-    def without_prover(self) -> Clock:
-        part = Clock(max(self.left, 1.0))
-        part.whole = 0
-        return part
-
-    def check(self) -> None:
-        if self.left <= 0:
-            raise Invalid("the time ran out")
-
-    def verdict(self, claim: Claim, share: float = 0.1) -> Verdict:
-        if claim not in self._verdicts:
-            if (seconds := min(self.left, self.whole * share)) <= 0:
-                return Verdict.UNKNOWN
-            self._verdicts[claim] = prove_here(claim, seconds).verdict
-        return self._verdicts[claim]
-
-
-def in_worker(work: Callable[..., T], *arguments: Any, timeout: float, otherwise: T) -> T:
-    """`work` takes the arguments and then its seconds, which leave it room to report what it has."""
-    seconds = checked_seconds(timeout)
-    try:
-        return run_with_deadline(work, *arguments, 0.85 * seconds, seconds=seconds)
-    except Stopped:
-        return otherwise
-
-
-def extent(formula: Formula) -> int:
-    return sum(1 for _ in formula.walk())
 
 
 def flipped(signs: Signs, sign: int = -1) -> Signs:
@@ -109,6 +75,16 @@ def taken_positive(names: Iterable[str], given: Iterable[Relation]) -> tuple[Rel
     return () if coupled and not Context(given + signs, (), Clock(0)).samples else signs
 
 
+def meets(sample: Sample, relations: Iterable[Relation]) -> bool:
+    with suppress(InputError, Imprecise):
+        return all(holds_at(each, sample.point) for each in relations)
+    return False
+
+
+def _certain_signs(term: Term, samples: Iterable[Sample]) -> Counter[int]:
+    return Counter(min(signs) for sample in samples if len(signs := sample.signs(term)) == 1)
+
+
 class Context:
     def __init__(
         self,
@@ -117,9 +93,12 @@ class Context:
         clock: Clock,
         names: Iterable[str] = (),
         facts: Facts | None = None,
+        favoured: tuple[Relation, ...] = (),
     ) -> None:
         self.given, self.integers, self.clock = tuple(given), frozenset(integers), clock
-        self.names = tuple(names)
+        self.names, self.favoured = tuple(names), favoured
+        self._written: dict[Formula, Signs] = {}
+        self._defined: frozenset[Formula] = frozenset()
         self.facts = facts or domain_facts(Claim((), self.given, self.integers))
 
     def term(self, formula: Formula) -> Term:
@@ -129,19 +108,33 @@ class Context:
         if self.facts.sign(term) <= signs:
             return self
         given, facts = (*self.given, relation(term, signs)), assuming(self.facts, (term, signs))
-        return Context(given, self.integers, self.clock, self.names, facts)
+        return Context(given, self.integers, self.clock, self.names, facts, self.favoured)
+
+    def favouring(self, relations: Iterable[Relation]) -> Context:
+        """Where a sign is asked for, it is one that the term has at points that meet these relations."""
+        other = copy(self)
+        other.favoured = tuple(relations)
+        return other
 
     def knowing(self, term: Term, signs: Signs) -> Context:
         """Note a consequence of the hypotheses, without burdening the prover with it."""
-        known = Context(
-            self.given, self.integers, self.clock, self.names, assuming(self.facts, (term, signs))
-        )
+        facts = assuming(self.facts, (term, signs))
+        known = Context(self.given, self.integers, self.clock, self.names, facts, self.favoured)
         known.samples = self.samples
+        return known
+
+    def with_sign(self, formula: Formula, signs: Signs) -> Context:
+        """Like `knowing`, for a formula as written. It is then also known to have a value."""
+        known = copy(self)
+        known._written, known._defined = {**self._written, formula: signs}, self._defined | {formula}
         return known
 
     @cached_property
     def domain(self) -> Domain:
-        return Domain(self.facts, unknowns(self.facts, *(self.term(variable(name)) for name in self.names)))
+        key = (self.facts, unknowns(self.facts, *(symbol(name).term for name in self.names)))
+        if key not in self.clock.domains:
+            self.clock.domains[key] = Domain(*key)
+        return self.clock.domains[key]
 
     @cached_property
     def samples(self) -> list[Sample]:
@@ -154,7 +147,7 @@ class Context:
 
     def seen(self, term: Term) -> Counter[int]:
         """How often each sign is certain at the sample points."""
-        return Counter(min(signs) for sample in self.samples if len(signs := sample.signs(term)) == 1)
+        return _certain_signs(term, self.samples)
 
     def shows(self, claim: Relation, share: float = 0.1) -> bool:
         """The hypotheses on the claim's own variables are tried first: the prover is quicker with fewer."""
@@ -176,13 +169,85 @@ class Context:
             return False
         if not self.clock.whole or not self.seen(term).keys() <= signs:
             return False
+        if 0 not in signs and self._vanishes_on_an_edge(term):
+            return False
         # Without its positive factors, the term often has fewer variables.
         c, factors = factorise(term)
         core = product(
             1 if c > 0 else -1, [each for each in factors if self.facts.power_sign(*each) != POSITIVE]
         )
-        smaller = c and core.variables < term.variables
-        return self.shows(relation(core if smaller else term, signs), share)
+        term = core if c and core.variables < term.variables else term
+        for given in dict.fromkeys([self._needed(term, signs), self.given]):
+            claim = Claim((relation(term, signs),), given)
+            holds = self.clock.holds(
+                replace(claim, integers=self.integers.intersection(claim.variables)), share
+            )
+            if holds is not False:
+                break
+        return bool(holds)
+
+    def proves_written(self, formula: Formula | Term, signs: Signs) -> bool:
+        """`proves`, after a look at the formula as written, which shows signs that multiplying out hides."""
+        if isinstance(formula, Term):
+            return self.proves(formula, signs)
+        return self._written_sign(formula) <= signs or self.proves(self.term(formula), signs)
+
+    def _written_sign(self, formula: Formula) -> Signs:
+        if formula not in self._written:
+            signs = ANY
+            if formula.op in ("add", "mul", "div"):
+                join = sum_signs if formula.op == "add" else product_signs
+                signs = reduce(join, map(self._written_sign, formula.args))
+            elif formula.op in PROBABILITIES:
+                signs = NONNEGATIVE
+            elif formula.op == "sqrt":
+                signs = self._written_sign(formula.args[0]) & NONNEGATIVE
+            elif formula.op == "pow" and (base := self._written_sign(formula.args[0])) <= NONNEGATIVE:
+                signs = base | POSITIVE
+            if signs not in (POSITIVE, NEGATIVE) and formula.extent < MAX_GLANCED:
+                signs &= self.facts.sign(self.term(formula))
+            if signs not in (POSITIVE, NEGATIVE):
+                box = tuple(self.facts.range(symbol(name).term) for name in formula.variables)
+                with suppress(InputError, *GIVING_UP):
+                    if reading := Tape(formula, formula.variables, self.integers).over(box):
+                        signs &= intervals.signs(reading.range)
+            self._written[formula] = signs
+        return self._written[formula]
+
+    @cached_property
+    def _gaps(self) -> dict[Relation, Hypothesis]:
+        """The hypotheses that say something, shortest first."""
+        gaps = {each: (self.term(each.left - each.right), SIGNS[each.op]) for each in self.given}
+        return {each: gaps[each] for each in sorted(gaps, key=lambda each: len(gaps[each][0].key))}
+
+    def _needed(self, term: Term, signs: Signs) -> tuple[Relation, ...]:
+        """The prover is far quicker with few hypotheses. A coupling one stays if the sign needs it."""
+        single = [
+            each
+            for each, (gap, _) in self._gaps.items()
+            if len(gap.variables) == 1 and gap.formula.extent < 12
+        ]
+        names = sorted(self.facts.variables | term.variables)
+        loose = Context(single, self.integers, self.clock, names).domain.samples(LOOSE_SAMPLES)
+        failing = [each for each in loose if each.value(term) is None or not each.signs(term) & signs]
+        coupling = []
+        for each, gap in self._gaps.items():
+            if each not in single and len(left := [x for x in failing if x.satisfies([gap])]) < len(failing):
+                coupling.append(each)
+                failing = left
+        used = term.variables.union(*(self._gaps[each][0].variables for each in coupling))
+        return (*(each for each in single if self._gaps[each][0].variables <= used), *coupling)
+
+    @cached_property
+    def _on_edges(self) -> list[Sample]:
+        """Points at which one variable is at an end of its range."""
+        start = [0.3] * len(self.domain.axes)
+        ends = product_of(range(len(start)), (-math.inf, math.inf))
+        return list(filter(None, (self.domain.inside([*start[:i], w, *start[i + 1 :]]) for i, w in ends)))
+
+    def _vanishes_on_an_edge(self, term: Term) -> bool:
+        values = (sample.value(term) for sample in self._on_edges)
+        return any(value is not None and value.contains(0) and value.rad() < 1e-30 for value in values)
 
     def _may_vanish(self, term: Term) -> bool:
         """A root that a hypothesis lets be 0: no sample shows that, and the prover is slow to."""
@@ -215,13 +280,22 @@ class Context:
         seen = self.seen(term)
         raise Needs(term, wanted if not seen or seen.keys() & wanted else ANY - wanted)
 
+    def decide_defined(self, formula: Formula) -> bool:
+        """Whether a formula meets the plain conditions for a value. They may be asked for."""
+        return formula in self._defined or all(
+            self.proves_written(part, signs)
+            or self.decide(part if isinstance(part, Term) else self.term(part), signs)
+            for part, signs in necessary(formula)
+        )
+
     def direction(self, term: Term) -> int:
         """The sign of a term in the parameters. If that varies, the commoner one is asked for."""
         if len(signs := self.sign(term)) == 1:
             return min(signs)
         if not term.variables:
             raise Invalid(f"the sign of {term} is not decided")
-        seen = self.seen(term)
+        good = [each for each in self.samples if meets(each, self.favoured)]
+        seen = _certain_signs(term, good) or self.seen(term)
         raise Needs(term, POSITIVE if 1 in signs and seen[1] >= seen[-1] else NEGATIVE)
 
 

@@ -14,7 +14,8 @@ from symbounds.bounds.lists import (
     without_lists,
 )
 from symbounds.bounds.partwise import with_sums_named
-from symbounds.bounds.reasoning.context import Clock, Context
+from symbounds.bounds.reasoning.clock import Clock
+from symbounds.bounds.reasoning.context import Context
 from symbounds.formulas import Claim, Formula, Relation, number, read_relations, variable
 
 

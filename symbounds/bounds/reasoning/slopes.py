@@ -10,9 +10,9 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
-from symbounds.enclosures.balls import Imprecise, NoValue, Number, precision
+from symbounds.enclosures.balls import Imprecise, NoValue, Number
 from symbounds.enclosures.functions import ENCLOSURES
 from symbounds.enclosures.intervals import (
     EVERYTHING,
@@ -32,6 +32,7 @@ from symbounds.formulas.functions import FUNCTIONS
 FLAT: Interval = (ZERO, ZERO)
 UNIT: Interval = (arb(1), arb(1))
 _HUGE, _TINY = arb(2**60), arb(-(2**60))
+PROBABILITIES = ("klinv", "binomial_cdf", "binomial_inverse")
 _QUOTIENTS = {1: (ZERO, INF), -1: (-INF, ZERO)}
 
 
@@ -159,9 +160,7 @@ def _at(name: str, ends: Sequence[Number]) -> Number:
         return arb("nan")
     try:
         args = [x.fmpq() if x.is_integer() and abs(x) < 2**200 else x for x in ends]
-        # The inverse of kl takes a step for each bit.
-        with precision(72 if name == "klinv" else ctx.prec):
-            return arb(ENCLOSURES[name](*args))
+        return arb(ENCLOSURES[name](*args))
     except (Imprecise, NoValue):
         return arb("nan")
 
@@ -205,7 +204,7 @@ def _monotone(name: str, *args: Interval) -> Image:
     corners = [[arg[(way * side) > 0] for arg, way in zip(args, directions, strict=True)] for side in (-1, 1)]
     low = hull(_at(name, corners[0]))
     high = low if corners[0] == corners[1] else hull(_at(name, corners[1]))
-    value = meet((low[0], high[1]), (ZERO, UNIT[1]) if name in ("klinv", "binomial_cdf") else EVERYTHING)
+    value = meet((low[0], high[1]), (ZERO, UNIT[1]) if name in PROBABILITIES else EVERYTHING)
     return Image(value, lambda: [_QUOTIENTS[way] for way in directions])
 
 

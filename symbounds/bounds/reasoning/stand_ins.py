@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from symbounds.formulas import Formula, variable
 from symbounds.formulas.opaque import name_of
@@ -12,18 +12,20 @@ from symbounds.prover.core.goals import fresh_name
 T = TypeVar("T")
 
 
-def _mapped(item: Any, change: Callable[[Formula], Formula]) -> Any:
+def mapped(item: T, change: Callable[[Formula], Formula]) -> T:
     """The item with each formula in it changed."""
+    return cast(T, _mapped(item, change))
+
+
+def _mapped(item: Any, change: Callable[[Formula], Formula]) -> Any:
     if isinstance(item, Formula):
         return change(item)
     if isinstance(item, tuple):
-        return tuple(_mapped(each, change) for each in item)
+        return tuple(mapped(each, change) for each in item)
     if isinstance(item, Mapping):
-        return {key: _mapped(each, change) for key, each in item.items()}
+        return {key: mapped(each, change) for key, each in item.items()}
     if is_dataclass(item) and not isinstance(item, type):
-        return replace(
-            item, **{each.name: _mapped(getattr(item, each.name), change) for each in fields(item)}
-        )
+        return replace(item, **{each.name: mapped(getattr(item, each.name), change) for each in fields(item)})
     return item
 
 
@@ -32,7 +34,7 @@ class StandIns:
         self._taken: set[str] = set()
         self._terms: dict[str, Formula] = {}
         self.names: dict[str, str] = {}
-        _mapped(item, self._note)
+        mapped(item, self._note)
 
     def _note(self, formula: Formula) -> Formula:
         self._taken.update(node.name for node in formula.walk() if node.op == "variable")
@@ -49,9 +51,8 @@ class StandIns:
         return variable(self.names[key])
 
     def hidden(self, item: T) -> T:
-        changed: T = _mapped(item, self._hidden)
+        changed = mapped(item, self._hidden)
         return changed if self._terms else item
 
     def restored(self, item: T) -> T:
-        changed: T = _mapped(item, lambda formula: formula.substitute(self._terms)) if self._terms else item
-        return changed
+        return mapped(item, lambda formula: formula.substitute(self._terms)) if self._terms else item

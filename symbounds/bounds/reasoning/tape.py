@@ -27,16 +27,17 @@ from symbounds.enclosures.decimals import to_enclosure
 from symbounds.enclosures.intervals import EVERYTHING, INF, ZERO, Interval, add, hull, meet, multiply
 from symbounds.enclosures.points import value_at
 from symbounds.errors import InputError
-from symbounds.formulas import Formula, Relation, apply, number
+from symbounds.formulas import Formula, Relation, apply, number, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.definitions import arguments, definition, domain
 from symbounds.prover.core.facts import Facts, Signs
+from symbounds.prover.core.goals import fresh_name
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Invalid
 
 Box = tuple[Interval, ...]
 BITS = 128
-MAX_UNROLLED = 20_000
+MAX_UNROLLED, MAX_HEAD = 20_000, 48
 
 
 class Reading(NamedTuple):
@@ -55,10 +56,12 @@ class _Step(NamedTuple):
 
 class Tape:
     def __init__(self, formula: Formula, names: Sequence[str], integers: Collection[str] = ()) -> None:
-        self.names, self._facts = tuple(names), Facts((), frozenset(integers))
+        self.names, self.integers = tuple(names), frozenset(integers)
+        self._facts = Facts((), self.integers)
         self._cells: list[Interval | _Step | None] = [None] * len(names)
         self._places: dict[Any, int] = {}
         self._result = self._compile(formula, {})
+        self.has_steps = any(getattr(cell, "operation", None) is ELEMENTARY["floor"] for cell in self._cells)
 
     def _place(self, key: Any, cell: Interval | _Step) -> int:
         if key not in self._places:
@@ -90,10 +93,14 @@ class Tape:
                 steps = range(int(fraction(first)), int(fraction(last)) + 1)
                 terms = [self._compile(args[0], {**indices, formula.name: fmpq(k)}) for k in steps]
                 return self._step("add", *terms) if op == "sum" else reduce(partial(self._step, "mul"), terms)
+            if op == "sum" and is_whole(first) and self._is_integer(args[2]) and args[2].variables:
+                inner = formula.substitute({name: exactly(x) for name, x in indices.items()})
+                ends = (self._compile(args[2], indices), *range(len(self.names)))
+                return self._place(inner, _Step(_VaryingSum(inner, int(fraction(first)), self), ends))
         if body := definition(op):
             return self._compile(body.substitute(arguments(formula)), indices)
         if op not in (*ELEMENTARY, *SPECIAL, "div", "sqrt", "min") or any(arg.op == "vector" for arg in args):
-            pointwise = partial(self._pointwise, formula, dict(indices))
+            pointwise = partial(self.pointwise, formula, dict(indices))
             return self._place(pointwise, _Step(pointwise, tuple(range(len(self.names)))))
         inputs = [self._compile(arg, indices) for arg in args]
         if op == "pow" and is_exact(exponent := self._constant(args[1], indices)) and exponent:
@@ -125,13 +132,15 @@ class Tape:
         return self._place((op, *inputs), _Step(SPECIAL[op], tuple(inputs), guards))
 
     def _is_whole(self, condition: Relation) -> bool:
+        return condition.right == apply("floor", condition.left) and self._is_integer(condition.left)
+
+    def _is_integer(self, formula: Formula) -> bool:
         with suppress(Invalid):
-            whole = condition.right == apply("floor", condition.left)
-            return whole and self._facts.is_integer(normal(condition.left, self._facts))
+            return self._facts.is_integer(normal(formula, self._facts))
         return False
 
-    def _pointwise(self, formula: Formula, indices: Mapping[str, Number], *box: Interval) -> Image:
-        """What has no operation on intervals, such as a sum with a varying end, is known only at points."""
+    def pointwise(self, formula: Formula, indices: Mapping[str, Number], *box: Interval) -> Image:
+        """What has no operation on intervals, such as a product of varying length, is known at points."""
         used = {name: side for name, side in zip(self.names, box, strict=True) if name in formula.variables}
         slopes = [EVERYTHING if name in used else FLAT for name in self.names]
         if all(low == high and low.is_finite() for low, high in used.values()):
@@ -144,8 +153,12 @@ class Tape:
                 pass
         return Image(EVERYTHING, lambda: slopes, total=False)
 
-    def over(self, box: Box, with_slopes: bool = False) -> Reading | None:
-        """None if the formula has a value nowhere in the box."""
+    def over(self, box: Box, with_slopes: bool = False, smoothed: bool = False) -> Reading | None:
+        """None if the formula has a value nowhere in the box.
+
+        `smoothed` takes a difference of floors for that of their arguments, give or take 1. The slopes then
+        end in what this can add to a difference of values, and say nothing of monotonicity.
+        """
         ranges: list[Interval] = list(box)
         slopes: list[dict[int, Interval]] = [{axis: UNIT} for axis in range(len(box))]
         total = True
@@ -156,25 +169,71 @@ class Tape:
                     image = _guarded(cell, ranges)
                 except NoValue:
                     return None
-                cell, total = image.range, total and image.total
+                total = total and image.total
                 if with_slopes and total:
-                    moved = _chained(image, [slopes[i] for i in self._inputs(len(ranges))])
+                    inner = [slopes[i] for i in cell.inputs]
+                    if (
+                        smoothed
+                        and cell.operation is ELEMENTARY["floor"]
+                        and image.range[0] != image.range[1]
+                    ):
+                        moved = inner[0] | {len(box): add(inner[0].get(len(box), FLAT), (arb(-1), arb(1)))}
+                    else:
+                        moved = _chained(image, inner)
+                cell = image.range
             assert cell is not None
             ranges.append(cell)
             slopes.append(moved)
         known = with_slopes and total
-        along = [slopes[self._result].get(axis, FLAT) if known else EVERYTHING for axis in range(len(box))]
+        axes = range(len(box) + smoothed)
+        along = [slopes[self._result].get(axis, FLAT) if known else EVERYTHING for axis in axes]
         return Reading(ranges[self._result], along, total)
 
-    def _inputs(self, place: int) -> tuple[int, ...]:
-        step = self._cells[place]
-        assert isinstance(step, _Step)
-        return step.inputs
+    def slopes(self, box: Box) -> Sequence[Interval]:
+        reading = self.over(box, with_slopes=True)
+        return reading.slopes if reading else [EVERYTHING] * len(box)
 
     def at(self, point: Sequence[Number]) -> Interval | None:
         """None unless the formula is seen to have a value at the point."""
         reading = self.over(tuple((x, x) for x in point))
         return reading.range if reading and reading.total else None
+
+
+class _VaryingSum:
+    """The terms that every point of the box has; for the others, their number times their range."""
+
+    def __init__(self, formula: Formula, first: int, outer: Tape) -> None:
+        self.formula, self.first, self.outer = formula, first, outer
+        index = fresh_name(formula.name, outer.names, formula.variables)
+        summand = formula.args[0].substitute({formula.name: variable(index)})
+        self.summand = Tape(summand, [*outer.names, index], {*outer.integers, index})
+        self._heads: dict[int, Tape] = {}
+
+    def _head(self, count: int) -> Tape:
+        if count not in self._heads:
+            head = self.formula.with_args(*self.formula.args[:2], number(self.first + count - 1))
+            self._heads[count] = Tape(head, self.outer.names, self.outer.integers)
+        return self._heads[count]
+
+    def __call__(self, last: Interval, *box: Interval) -> Image:
+        fewest, most = (max(end, ZERO) for end in side_of(add(last, hull(arb(1 - self.first))), whole=True))
+        if fewest > MAX_HEAD and all(low == high for low, high in box):
+            value = self.outer.pointwise(self.formula, {}, *box)
+            return value._replace(quotients=lambda: [FLAT, *value.quotients()])
+        count = int(min(fewest, arb(MAX_HEAD)).unique_fmpz())
+        if (head := self._head(count).over(box)) is None:
+            raise NoValue
+        if most <= count:
+            return Image(head.range, lambda: [FLAT, *self._head(count).slopes(box)], head.total)
+        rest = self.summand.over((*box, (arb(self.first + count), last[1])))
+        if rest is None:
+            return Image(head.range, list, total=False)
+        others = multiply(add((fewest, most), hull(arb(-count))), rest.range)
+        slopes = [
+            FLAT,
+            *(EVERYTHING if name in self.formula.variables else FLAT for name in self.outer.names),
+        ]
+        return Image(add(head.range, others), lambda: slopes, head.total and rest.total)
 
 
 def _guarded(step: _Step, ranges: Sequence[Interval]) -> Image:
@@ -200,6 +259,14 @@ def from_centre(value: Interval, centre: Sequence[Number], slopes: Sequence[Inte
     for x, slope, side in zip(centre, slopes, box, strict=True):
         value = add(value, multiply(slope, add(side, negated((x, x)))))
     return value
+
+
+def across_steps(tape: Tape, value: Interval, centre: Sequence[Number], box: Box) -> Interval:
+    """The mean-value form for a total function whose many small steps leave it no finite slope."""
+    if not (tape.has_steps and (reading := tape.over(box, with_slopes=True, smoothed=True))):
+        return EVERYTHING
+    *slopes, jitter = reading.slopes
+    return add(from_centre(value, centre, slopes, box), jitter)
 
 
 def tightened(tape: Tape, box: Box, centre: Sequence[Number]) -> Reading | None:

@@ -28,7 +28,7 @@ def pieces(formula: Formula, context: Context) -> list[tuple[Fraction, Formula]]
     groups = [pieces(arg, context) for arg in inner]
     count = sum(map(len, groups)) if op in ("add", "max") else math.prod(map(len, groups))
     factors = [*(p for group in groups for _, p in group), *(args[1:] if op == "div" else ())]
-    if not 1 < count <= MAX_PIECES or not all(context.proves(context.term(p), NONNEGATIVE) for p in factors):
+    if not 1 < count <= MAX_PIECES or not all(context.proves_written(p, NONNEGATIVE) for p in factors):
         return [(Fraction(1), formula)]
     if op in ("add", "max"):
         return [each for group in groups for each in group]

@@ -5,7 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.bounds.bound import Bound
-from symbounds.bounds.reasoning.context import GIVING_UP, Clock, Context, is_zero
+from symbounds.bounds.reasoning.clock import Clock
+from symbounds.bounds.reasoning.context import GIVING_UP, Context, is_zero
 from symbounds.bounds.reasoning.scalars import lists_in
 from symbounds.bounds.simplifying.writing import Writer, size
 from symbounds.formulas import Formula, Relation

@@ -1,9 +1,11 @@
 """Simplifying a bound, in a worker that can be stopped."""
 
 from dataclasses import replace
+from functools import partial
 
 from symbounds.bounds.bound import Bound
-from symbounds.bounds.reasoning.context import GIVING_UP, Clock, in_worker
+from symbounds.bounds.reasoning.clock import Clock, in_worker
+from symbounds.bounds.reasoning.context import GIVING_UP
 from symbounds.bounds.reasoning.scalars import portable
 from symbounds.bounds.reasoning.stand_ins import StandIns
 from symbounds.bounds.reasoning.tape import BITS
@@ -35,6 +37,8 @@ def simplify_here(
             if not weaker:
                 return Simplification(shorter_bound(bound, Clock(seconds)))
             stand_ins = StandIns((bound, form))
-            return stand_ins.restored(weaker_bound(*stand_ins.hidden((bound, form)), Clock(seconds)))
+            clock = Clock(seconds)
+            work = partial(weaker_bound, *stand_ins.hidden((bound, form)), clock)
+            return stand_ins.restored(clock.with_patience(work, lambda found: bool(found.constants)))
         except GIVING_UP as reason:
             return Simplification(bound, note=str(reason) or "the formula is too large")

@@ -17,6 +17,21 @@ _RUNGS = (-math.inf, -FAR, -8.0, -3.0, -1.0, 0.0, 1.0, 3.0, 8.0, FAR, math.inf)
 _PATTERNS = 120
 
 
+def _level(sample: Sample, term: Term) -> float | None:
+    """The logarithm of the term's value, which is -inf unless that is positive."""
+    if (value := sample.value(term)) is None:
+        return None
+    return float(value.log()) if value > 0 else -math.inf
+
+
+def _height(top: float | None, bottom: float | None) -> float:
+    """Where the logarithms are so large that floats lose their difference, it is not seen."""
+    if top is None or bottom is None or top == -math.inf:
+        return -math.inf
+    lost = abs(top) > 1e12 and math.isclose(top, bottom, rel_tol=1e-12)
+    return -math.inf if lost else top - bottom
+
+
 def ratio(above: Term, below: Term) -> Height:
     def height(sample: Sample) -> float:
         top, bottom = sample.value(above), sample.value(below)
@@ -32,6 +47,7 @@ class Landscape:
 
     def __init__(self, context: Context) -> None:
         self.context, self.domain = context, context.domain
+        self._known: dict[Term, list[list[float | None]]] = {}
 
     @cached_property
     def _corners(self) -> list[list[Sample]]:
@@ -56,9 +72,15 @@ class Landscape:
         coordinates = [end if each == axis else 0.0 for each in range(len(self.domain.axes))]
         return math.isinf(end) and self.domain.inside(coordinates) is None
 
-    def is_bounded(self, height: Height) -> bool:
-        near, far = (max(map(height, samples), default=-math.inf) for samples in self._corners)
-        moderate = max(map(height, self.context.samples), default=-math.inf)
+    def _levels(self, term: Term) -> list[list[float | None]]:
+        if term not in self._known:
+            groups = (*self._corners, self.context.samples)
+            self._known[term] = [[_level(sample, term) for sample in samples] for samples in groups]
+        return self._known[term]
+
+    def is_bounded(self, above: Term, below: Term) -> bool:
+        pairs = zip(self._levels(above), self._levels(below), strict=True)
+        near, far, moderate = (max(map(_height, *pair), default=-math.inf) for pair in pairs)
         return max(near, moderate) < math.inf and far <= max(near, moderate) + 0.2
 
     def seen_top(self, height: Height, also: Coordinates) -> float:

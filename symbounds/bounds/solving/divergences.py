@@ -1,42 +1,72 @@
 """Inverting the binary relative entropy, where it holds every occurrence of the variable. Trusted."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.simplifying.writing import Writer
 from symbounds.bounds.solving.edges import EVERYWHERE, Edge, Region, both
 from symbounds.bounds.solving.rules import Isolator
 from symbounds.enclosures import decide_at
 from symbounds.formulas import Claim, Formula, Relation, apply, number, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.facts import NONNEGATIVE, NONPOSITIVE, POSITIVE
-from symbounds.prover.core.goals import fresh_name
+from symbounds.prover.core.goals import fresh_name, necessary
 from symbounds.prover.core.terms import Invalid
+from symbounds.prover.search.shapes import OPS
 
 
-def through_divergence(relation: Relation, name: str, context: Context) -> Region | None:
+def _outer(
+    relation: Relation, name: str, context: Context, kinds: Sequence[str]
+) -> tuple[Formula, Formula, Region] | None:
+    """The function that holds the variable; the relation's gap with a letter for it; where that is true."""
     difference = relation.left - relation.right
     for node in difference.walk():
-        if (
-            node.op in ("kl", "klinv")
-            and name in node.args[1].variables
-            and name not in node.args[0].variables
-        ):
+        if node.op in kinds and name in node.args[1].variables and name not in node.args[0].variables:
             stand_in = variable(fresh_name("w", context.names, difference.variables, context.facts.variables))
             outer = difference.transform(lambda each: stand_in if each == node else each)  # noqa: B023
             if name in outer.variables:
                 return None
             given = (*context.given, Relation(stand_in, ">=", number(0)))
             inner = Context(given, context.integers, context.clock, context.names)
-            found: Region = []
-            for piece in Isolator(stand_in.name, inner).region(inner.term(outer), SIGNS[relation.op]):
-                part = EVERYWHERE
-                for edge in piece:
-                    part = both(
-                        part, (_divergence if node.op == "kl" else _inverse)(node, edge, name, context)
-                    )
-                found += part
-            return found
+            return node, outer, Isolator(stand_in.name, inner).region(inner.term(outer), SIGNS[relation.op])
     return None
+
+
+def through_divergence(relation: Relation, name: str, context: Context) -> Region | None:
+    if not (outer := _outer(relation, name, context, ("kl", "klinv"))):
+        return None
+    node, _, values = outer
+    found: Region = []
+    for piece in values:
+        part = EVERYWHERE
+        for edge in piece:
+            part = both(part, (_divergence if node.op == "kl" else _inverse)(node, edge, name, context))
+        found += part
+    return found
+
+
+def opened(
+    relations: Sequence[Relation], name: str, context: Context
+) -> tuple[tuple[Relation, ...], Context]:
+    """For 0 <= q < r < 1, klinv(q, c) <= r is 0 <= c <= kl(q, r). The context comes to know kl(q, r) > 0."""
+    if len(relations) == 1 and (found := _outer(relations[0], name, context, ["klinv"])):
+        node, outer, values = found
+        known = {*context.names, *context.facts.variables}
+        plain = all(known.issuperset(part.variables) for part, _ in necessary(outer))
+        if plain and [[edge.side for edge in piece] for piece in values] == [[-1]]:
+            (q, c), edge = node.args, values[0][0]
+            r = Writer(context.facts, [outer]).write(edge.at)
+            divergence = apply("kl", q, r)
+            if (
+                context.decide_defined(outer)
+                and context.decide_defined(q)
+                and context.decide(context.term(q), NONNEGATIVE)
+                and all(context.decide(context.term(gap), POSITIVE) for gap in (r - q, 1 - r))
+            ):
+                links = (Relation(number(0), "<=", c), Relation(c, OPS[edge.signs], divergence))
+                return links, context.with_sign(divergence, POSITIVE)
+    return tuple(relations), context
 
 
 def _divergence(node: Formula, edge: Edge, name: str, context: Context) -> Region:

@@ -4,16 +4,18 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 from typing import NamedTuple
 
 from flint import arb
 
-from symbounds.bounds.reasoning.context import Context, extent
+from symbounds.bounds.reasoning.cancelling import with_logarithms_cancelled
+from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.reasoning.stand_ins import mapped
 from symbounds.bounds.reasoning.tape import Tape, exactly, in_decimals, middle, side_of, tightened
 from symbounds.bounds.solving.solution import Solution, Stretch
-from symbounds.bounds.solving.tails import START, range_from
+from symbounds.bounds.solving.tails import START, Tail
 from symbounds.enclosures import Undefined, decide_at, intervals
 from symbounds.enclosures.balls import Number, fraction
 from symbounds.enclosures.intervals import INF, ZERO, Interval, meet
@@ -57,7 +59,7 @@ class Sweep:
         # A hypothesis such as x > 0 is the edge of the range, and needs no cells.
         self.edges = [each.ascending for each in claim.given if self._is_edge(each)]
         self.relations = [
-            *claim.relations,
+            *(mapped(each, partial(with_logarithms_cancelled, context=context)) for each in claim.relations),
             *(each for each in claim.given if self.whole or not self._is_edge(each)),
         ]
         self.tapes = [Tape(each.left - each.right, [name], claim.integers) for each in self.relations]
@@ -83,7 +85,7 @@ class Sweep:
             and cell[1] == INF
             and not _settles(reading.range, wanted)
         ):
-            far = range_from(relation.left - relation.right, self.name, cell[0])
+            far = Tail(self.name, cell[0]).range(relation.left - relation.right)
             reading = reading._replace(range=meet(reading.range, far))
         if reading is None or not intervals.signs(reading.range) & wanted:
             return False
@@ -106,6 +108,9 @@ class Sweep:
             found = found and answer
         return found
 
+    def _on(self, cell: Interval) -> bool | None:
+        return self._all(self._holds(*pair, cell) for pair in zip(self.tapes, self.relations, strict=True))
+
     def _is_final(self, low: Number, high: Number) -> bool:
         if low >= FAR or high <= -FAR or (low >= -NEAR and high <= NEAR):
             return True
@@ -124,10 +129,8 @@ class Sweep:
             low, high = cell = waiting.popleft()
             holds = None
             if spare := len(done) + len(waiting) < MAX_CELLS and clock.left > 0:
-                holds = self._all(
-                    self._holds(*pair, cell) for pair in zip(self.tapes, self.relations, strict=True)
-                )
-            if holds is None and spare and self._is_first_tail(low, high):
+                holds = self._on(cell)
+            if holds is None and spare and self._is_first_tail(low, high) and self._on(_beyond(cell)) is None:
                 holds = self._remote(Cell(low, high, None))
             if holds is not None or not spare or self._is_final(low, high):
                 done.append(Cell(low, high, holds))
@@ -158,7 +161,7 @@ class Sweep:
 
         @cache
         def bounded(node: Formula) -> Formula:
-            if node.op in ("add", "sum") and node.variables == (self.name,) and extent(node) > 200:
+            if node.op in ("add", "sum") and node.variables == (self.name,) and node.extent > 200:
                 reading = Tape(node, [self.name]).over((cell[:2],))
                 if reading and reading.total and all(abs(end) < FAR for end in reading.range):
                     stand_in = variable(fresh_name(f"s{len(where)}", [self.name]))
@@ -297,6 +300,10 @@ class Sweep:
         if lower is not None and lower == upper:
             relations = [Relation(self.x, "=", lower)]
         return Stretch(lower, upper, tuple(relations), start.closed, stop.closed)
+
+
+def _beyond(tail: Interval) -> Interval:
+    return (FAR, INF) if tail[1] == INF else (-INF, -FAR)
 
 
 def _is_narrow(cell: Cell) -> bool:

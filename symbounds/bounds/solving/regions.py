@@ -45,7 +45,7 @@ def claim_region(relations: Iterable[Relation], name: str, context: Context) -> 
         difference = relation.left - relation.right
         for formula, signs in necessary(difference):
             term = formula if isinstance(formula, Term) else context.term(formula)
-            if context.proves(term, signs):
+            if context.proves_written(formula, signs):
                 context = context if context.facts.sign(term) <= signs else context.knowing(term, signs)
                 continue
             region = both(region, Isolator(name, context).region(term, signs))

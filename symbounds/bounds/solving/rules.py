@@ -308,6 +308,7 @@ class Isolator:
         given = [relation(symbol(name).term, values), *(each.substitute(old) for each in self.context.given)]
         names = [name if each == self.name else each for each in self.context.names]
         context = Context(given, self.context.integers - {self.name}, self.context.clock, names)
+        context = context.favouring(each.substitute(old) for each in self.context.favoured)
         inner = Isolator(name, context, self.depth).region(context.term(term.formula.substitute(old)), signs)
         return self.pulled_back(inner, product(1, [(bracket(atom.args[0]), e)]))
 

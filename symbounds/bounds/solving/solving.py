@@ -1,13 +1,16 @@
 """Choosing the method: enclosures when there are only numbers, and closed forms wherever they exist."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
-from symbounds.bounds.reasoning.context import GIVING_UP, Clock, Context, extent, in_worker, taken_positive
+from symbounds.bounds.reasoning.clock import Clock, in_worker
+from symbounds.bounds.reasoning.context import GIVING_UP, Context, taken_positive
 from symbounds.bounds.reasoning.stand_ins import StandIns
 from symbounds.bounds.reasoning.tape import BITS, exactly, side_of
 from symbounds.bounds.simplifying.writing import size
+from symbounds.bounds.solving.abridging import Method, abridged
 from symbounds.bounds.solving.divergences import without_inverse
 from symbounds.bounds.solving.numeric import FAR, Sweep
 from symbounds.bounds.solving.solution import Solution
@@ -19,8 +22,6 @@ from symbounds.errors import InputError, unknown_name
 from symbounds.formulas import Claim, Formula, Relation, opaque_terms, variable
 from symbounds.prover.core.terms import symbol
 from symbounds.prover.search.shapes import atoms
-
-Method = Callable[[Claim, str, Context, tuple[Relation, ...]], Solution]
 
 
 def solve_claim(claim: Claim, name: str, *, timeout: float = 20.0) -> Solution:
@@ -44,7 +45,9 @@ def solve_here(claim: Claim, name: str, seconds: float = 20.0) -> Solution:
     plain = stand_ins.hidden(claim)
     with precision(2 * BITS):
         try:
-            found = _solve(plain, stand_ins.names.get(name, name), Clock(seconds))
+            clock = Clock(seconds)
+            work = partial(_solve, plain, stand_ins.names.get(name, name), clock)
+            found = clock.with_patience(work, lambda each: each.kind != "unknown")
         except GIVING_UP as reason:
             return Solution(claim, name, note=str(reason) or "the claim is too large")
     return replace(stand_ins.restored(found), claim=claim, name=name)
@@ -95,7 +98,7 @@ def _solve(claim: Claim, name: str, clock: Clock) -> Solution:
     for method, assumed in _attempts(claim, name):
         narrowed = replace(claim, given=claim.given + assumed)
         try:
-            return method(narrowed, name, _context(narrowed, name, clock.part(0.6)), assumed)
+            return abridged(method, narrowed, name, _context(narrowed, name, clock.part(0.6)), assumed)
         except GIVING_UP as error:
             reason = reason or error
     return Solution(claim, name, note=f"{reason}; give each parameter a number for a numerical answer")
@@ -118,9 +121,9 @@ def _has_far_constant(formula: Formula) -> bool:
 
 
 def _short_closed_form(claim: Claim, name: str, clock: Clock) -> Solution | None:
-    if sum(extent(each.left - each.right) for each in claim.relations) < 120:
+    if sum((each.left - each.right).extent for each in claim.relations) < 120:
         with suppress(*GIVING_UP):
-            context = _context(claim, name, Clock(min(clock.left, 3.0)))
+            context = _context(claim, name, clock.at_most(3.0))
             # With more functions than this there is no closed form, and the search for one is slow.
             if len(atoms(*(context.term(each.left - each.right) for each in claim.relations))) <= 4:
                 return closed_form(claim, name, context)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
 
 from flint import arb
@@ -114,14 +115,9 @@ def _agrees(claim: Claim, name: str, region: Region, context: Context) -> bool:
             there = Sample((), placed_values(sample.values) | {x: value})
             inside = any(all(there.signs(x.term - e.at) <= e.signs for e in piece) for piece in region)
             outside = all(any(not there.signs(x.term - e.at) & e.signs for e in piece) for piece in region)
-            point = {
-                atom.formula.name: v
-                for atom, v in placed_values(there.values).items()
-                if atom.kind == "variable"
-            }
             if there.satisfies(context.facts.hypotheses):
                 try:
-                    holds = all(holds_at(each, point) for each in claim.relations)
+                    holds = all(holds_at(each, there.point) for each in claim.relations)
                 except Undefined:
                     holds = False
                 except (Imprecise, InputError):
@@ -131,16 +127,21 @@ def _agrees(claim: Claim, name: str, region: Region, context: Context) -> bool:
     return True
 
 
+def _solution_set(claim: Claim, name: str, context: Context) -> tuple[Region, Pruner]:
+    region, allowed = claim_region(claim.relations, name, context), allowed_region(name, context)
+    satisfied = [(context.term(each.left - each.right), SIGNS[each.op]) for each in claim.relations]
+    pruner = Pruner(
+        name, known_of_inverses(region, context), allowed[0] if len(allowed) == 1 else (), satisfied
+    )
+    return pruner.pruned(both(allowed, region)), pruner
+
+
 def closed_form(claim: Claim, name: str, start: Context, assumed: Sequence[Relation] = ()) -> Solution:
     """The context has the variable as a real one; if it is an integer, the ends are rounded inward."""
-    region, context, conditions = under_conditions(
-        start, lambda each: claim_region(claim.relations, name, each)
-    )
-    allowed = allowed_region(name, context)
-    common = allowed[0] if len(allowed) == 1 else ()
-    satisfied = [(context.term(each.left - each.right), SIGNS[each.op]) for each in claim.relations]
-    pruner = Pruner(name, known_of_inverses(region, context), common, satisfied)
-    region = pruner.pruned(both(allowed, region))
+    # Of the cases that the signs of the parameters open, one with solutions says the most.
+    start = start.favouring(claim.relations)
+    (region, pruner), context, conditions = under_conditions(start, partial(_solution_set, claim, name))
+    common = pruner.allowed
     if not _agrees(claim, name, region, context):
         raise Invalid("a closed form was found, but failed its check")
 

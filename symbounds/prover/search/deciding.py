@@ -123,15 +123,10 @@ class Decider:
 
     def _certificate(self, verdict: Verdict, proof: dict[str, Any], **evidence: Any) -> Certificate:
         claim = self.claim
-        parts = (
-            part
-            for each in (*claim.relations, *claim.given, *self.lemmas)
-            for part in (each.left - each.right).walk()
-        )
         return {
             "format": FORMAT,
             "version": VERSION,
-            "functions": sorted({part.name for part in parts if part.op == "call"}),
+            "functions": claims.function_names((*claim.relations, *claim.given, *self.lemmas)),
             "claim": list(map(str, claim.relations)),
             "given": list(map(str, claim.given)),
             "integers": sorted(claim.integers),

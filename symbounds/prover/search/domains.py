@@ -43,6 +43,12 @@ class Sample:
     edges: dict[Atom, Term] = field(default_factory=dict)
     simple: bool = False
 
+    @property
+    def point(self) -> dict[str, Number]:
+        return {
+            atom.formula.name: x for atom, x in placed_values(self.values).items() if atom.kind == "variable"
+        }
+
     def value(self, term: Term) -> Number | None:
         try:
             for atom, _ in term.factors:

@@ -12,7 +12,7 @@ from scipy import optimize, stats
 from benchmarks.working_fuzz import check_solution, random_claim
 from symbounds import Bound, InputError, evaluate, prove, solve
 from symbounds.bounds.solving import lambert, rules, solve_here
-from symbounds.bounds.solving.tails import START, range_from
+from symbounds.bounds.solving.tails import START, Tail
 from symbounds.enclosures import decide_at
 from symbounds.enclosures.balls import precision
 from symbounds.formulas import Relation, read_claim, read_formula
@@ -101,7 +101,7 @@ def test_the_vc_sample_size_has_a_lambert_end_and_a_larger_elementary_one(d, eps
 )
 def test_the_range_at_infinity_is_finite_and_holds_every_value(text):
     with precision(128):
-        low, high = (float(end) for end in range_from(read_formula(text), "x", arb(START)))
+        low, high = (float(end) for end in Tail("x", arb(START)).range(read_formula(text)))
     assert -1 < low <= high < 2
     assert all(
         low - 1e-14 <= float(evaluate(text, x=f"{START}*3**{k}")) <= high + 1e-14 for k in (0, 1, 9, 999)

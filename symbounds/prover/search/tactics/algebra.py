@@ -19,11 +19,17 @@ BY_Z3 = Proof("algebra", {}, {})
 EFFORT = 150_000
 
 
+def _would_overrun(goal: Goal) -> bool:
+    """Z3 heeds none of its limits while it isolates the roots of a polynomial with huge coefficients."""
+    huge = any(c.height_bits() > 4000 for c in goal.term.parts.values())
+    return huge and any(abs(e.numerator) > 4 for _, e in goal.term.factors)
+
+
 def ask_z3(search: Search, goal: Goal, share: float = 1.0) -> tuple[str, dict[Atom, Fraction]]:
     """`share` scales the effort, which also grows with each round of the search."""
     effort = int(EFFORT * share * 4**search.level)
     answer, spent = search.memory.get((Problem, goal), (("unknown", {}), 0))
-    if answer[0] == "unknown" and spent < effort:
+    if answer[0] == "unknown" and spent < effort and not _would_overrun(goal):
         search.tick()
         try:
             answer = Problem(goal).solve(
