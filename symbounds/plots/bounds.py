@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from symbounds.errors import InputError, unknown_name
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#333333", "#999999")
 _DASHES = ("-", "--", "-.", ":")
 MAX_LABELLED_CROSSINGS = 4
+# An axis needs room beyond its values, for margins and ticks, within the range of floats.
+MAX_SIZE = 1e200
 
 
 def _ends(span: Readable) -> tuple[float, float]:
@@ -30,8 +34,8 @@ def _ends(span: Readable) -> tuple[float, float]:
     if not isinstance(ends, Sequence) or len(ends) != 2:
         raise InputError(f"expected a range such as 0.01:1, but found {span!r:.40}")
     low, high = (float(enclose(read_formula(end))) for end in ends)
-    if not -1e300 < low < high < 1e300:
-        raise InputError("a range goes from a smaller number to a larger one, each within 1e300")
+    if not -MAX_SIZE <= low < high <= MAX_SIZE:
+        raise InputError("a range goes from a smaller number to a larger one, each within 1e200")
     return low, high
 
 
@@ -77,14 +81,16 @@ def _annotate(axes: Axes, point: tuple[float, float], text: str, offset: int) ->
 
 def _draw(curves: Curves, labels: Sequence[str], name: str, probability: bool) -> Figure:
     figure, axes = new_figure()
-    shown = [y for row in curves.ys for y in row if math.isfinite(y)]
+    huge = [any(abs(y) > MAX_SIZE for y in row) for row in curves.ys]
+    rows = [[y if abs(y) <= MAX_SIZE else math.nan for y in row] for row in curves.ys]
+    shown = [y for row in rows for y in row if math.isfinite(y)]
+    if not shown and any(huge):
+        raise InputError("every value is beyond 1e200, too large to draw; plot its logarithm instead")
     if not shown:
-        raise InputError(
-            f"nothing has a value for {name} in that range under its hypotheses, or none below 1e308"
-        )
+        raise InputError(f"nothing has a value for {name} in that range under its hypotheses")
     lines = [
         axes.plot(curves.xs, row, color=_COLOURS[i], linestyle=_DASHES[i % len(_DASHES)])[0]
-        for i, row in enumerate(curves.ys)
+        for i, row in enumerate(rows)
     ]
     if curves.logarithmic:
         axes.set_xscale("log")
@@ -98,14 +104,14 @@ def _draw(curves: Curves, labels: Sequence[str], name: str, probability: bool) -
         axes.set_yscale("log", nonpositive="mask")
     if probability and min(shown) < 1 < max(shown):
         axes.axhline(1, color="#999999", linewidth=0.8)
-    axes.margins(y=0.1)
+    axes.margins(y=0.1 if min(positive, default=1) > 1 / MAX_SIZE else 0)
     axes.autoscale_view()
-    labels = list(labels)
+    labels = [label + " (cut off at 1e200)" * cut for label, cut in zip(labels, huge, strict=True)]
     for index, point in enumerate(curves.minima):
-        if point:
+        if point and abs(point[1]) <= MAX_SIZE:
             axes.plot(*point, "o", color=_COLOURS[index], markersize=6)
             labels[index] += f": minimum {point[1]:.4g} at {point[0]:.4g}"
-    for index, point in enumerate(curves.crossings):
+    for index, point in enumerate(each for each in curves.crossings if abs(each[1]) <= MAX_SIZE):
         axes.plot(*point, "x", color="black", markersize=7, markeredgewidth=1.5)
         if index < MAX_LABELLED_CROSSINGS:
             _annotate(axes, point, f"cross at {point[0]:.4g}", 14 * (-1) ** index)
@@ -129,9 +135,12 @@ def plot(
     """One bound, or a list of them, as `over` runs through `span`: a pair, or text such as "1e3:1e7".
 
     The parameters in `best` are optimised at each point. `figure.curves` holds the numbers.
+
+    >>> plot("1/x + x/4", "x", "0.1:20").curves.minima
+    ((2.0, 1.0),)
     """
     from symbounds.bounds.optimising.curves import curves_here
-    from symbounds.bounds.reasoning.context import in_worker
+    from symbounds.bounds.reasoning.clock import in_worker
     from symbounds.bounds.reasoning.scalars import portable
 
     whats = list(what) if isinstance(what, list | tuple) else [what]
@@ -142,9 +151,11 @@ def plot(
     if name in optimised or known.keys() & {name, *optimised}:
         raise InputError("a parameter is either plotted, or optimised, or given a value")
     bounds = _with_values(whats, known, [name, *optimised], given)
-    curves = in_worker(
-        curves_here, list(map(portable, bounds)), name, ends, optimised, timeout=timeout, otherwise=None
-    )
+    with ThreadPoolExecutor(1) as meanwhile:
+        meanwhile.submit(import_module, "matplotlib.figure")
+        curves = in_worker(
+            curves_here, list(map(portable, bounds)), name, ends, optimised, timeout=timeout, otherwise=None
+        )
     if curves is None:
         raise InputError(f"the curves were not computed in {timeout:g} s; allow more time")
     texts = [bound.name or str(each) for bound, each in zip(bounds, whats, strict=True)]

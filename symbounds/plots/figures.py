@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from symbounds.errors import InputError
-from symbounds.files import require_writable, write_file
+from symbounds.files import checked_path, require_replaceable, write_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,6 +15,12 @@ if TYPE_CHECKING:
 
 # Leaving the date out makes a figure drawn twice the same file.
 _METADATA: dict[str, dict[str, Any]] = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
+# How matplotlib starts each kind of file. A paper that includes a plot has the mark too, but further on.
+_MARKS = {
+    "pdf": (b"\n%\xac\xdc \xab\xba\n", 20),
+    "svg": (b"<dc:title>Matplotlib v", 1000),
+    "png": (b"Software\0Matplotlib", 100),
+}
 
 
 def new_figure(size: tuple[float, float] = (6.4, 4.2)) -> tuple[Figure, Axes]:
@@ -31,15 +37,20 @@ def new_figure(size: tuple[float, float] = (6.4, 4.2)) -> tuple[Figure, Axes]:
 
 def figure_format(path: str | Path) -> str:
     """The format that the name asks for. Call it before long work, so that a bad name is refused first."""
-    kind = Path(path).suffix.lower().lstrip(".")
+    kind = checked_path(path).suffix.lower().lstrip(".")
     if kind not in _METADATA:
         raise InputError(f"cannot draw {path}: the name must end in .pdf, .svg or .png")
-    require_writable(path)
+    require_replaceable(path, "plot", *_MARKS[kind])
     return kind
 
 
 def save_figure(figure: Figure, path: str | Path) -> None:
-    """Write a figure as PDF, SVG or PNG, by the suffix of the path."""
+    """Write a figure as PDF, SVG or PNG, by the suffix of the path. It replaces only an earlier plot.
+
+    >>> save_figure(plot("1/x + x/4", "x", "0.1:20"), "curve.svg")
+    """
+    if not hasattr(figure, "savefig"):
+        raise InputError(f"expected a figure, but found {figure!r:.60}")
     write_file(path, render(figure, figure_format(path)))
 
 

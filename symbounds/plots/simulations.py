@@ -75,7 +75,11 @@ def plot_simulation(simulation: Simulation) -> Figure:
 
 
 def plot_sweep(sweep: Sweep) -> Figure:
-    """A sweep over one parameter. Refuted points are marked; a band that reaches 0 runs off the bottom."""
+    """A sweep over one parameter. Refuted points are marked; a band that reaches 0 runs off the bottom.
+
+    >>> plot_sweep(sweep("lemma6", n=[10, 20, 30])).axes[0].get_xlabel()
+    'n'
+    """
     if len(getattr(sweep, "over", ())) != 1:
         raise InputError("a plot needs a sweep over exactly one parameter, such as t=0.1:0.3:21")
     (name,) = sweep.over

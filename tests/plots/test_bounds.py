@@ -3,7 +3,8 @@ import math
 
 import pytest
 
-from symbounds import plot
+from symbounds import InputError, plot
+from symbounds.plots import new_figure, save_figure
 
 LAW = {"t": 3, "G": "160*n", "margin_error": "delta**2"}
 
@@ -59,6 +60,36 @@ def test_the_command_writes_each_format(cli, tmp_path, kind, start):
     ],
 )
 def test_bad_input_leaves_the_file_alone(cli, tmp_path, arguments, message):
-    (path := tmp_path / "figure.png").write_text("old")
+    (path := tmp_path / "figure.png").write_text(old := "Software\0Matplotlib")
     outcome = cli("plot", *arguments, "--output", path)
-    assert (outcome.status, path.read_text()) == (2, "old") and message in outcome.err
+    assert (outcome.status, path.read_text()) == (2, old) and message in outcome.err
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("what", "span", "cut"),
+    [
+        (["exp(x)", "exp(-x)"], "1:2000", True),
+        (["1e199*x", "-1e199*x"], "1:15", True),
+        ("x", "1:1e200", False),
+    ],
+)
+def test_huge_values_are_cut_off(what, span, cut, tmp_path):
+    save_figure(figure := plot(what, "x", span), tmp_path / "huge.svg")
+    assert ("cut off" in figure.axes[0].get_legend().get_texts()[0].get_text()) == cut
+
+
+def test_nothing_but_huge_values():
+    with pytest.raises(InputError, match="plot its logarithm"):
+        plot("exp(x)", "x", "1000:2000")
+
+
+@pytest.mark.parametrize("kind", ["pdf", "svg", "png"])
+def test_a_figure_replaces_only_a_figure(kind, tmp_path):
+    figure, path = new_figure()[0], tmp_path / f"paper.{kind}"
+    save_figure(figure, path)
+    save_figure(figure, path)
+    path.write_bytes(paper := b"a paper that includes the figure\n" * 40 + path.read_bytes())
+    with pytest.raises(InputError, match="would be lost"):
+        save_figure(figure, path)
+    assert path.read_bytes() == paper

@@ -1,5 +1,6 @@
 """symbounds figures"""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -40,11 +41,13 @@ def command(data: Path | None, out: Path, suffix: str, as_json: bool, **options:
       symbounds figures --output figures --format svg
       symbounds figures spam.csv --label spam --model adaboost
     """
-    from symbounds.plots import save_figure, votes
+    from symbounds.plots import figure_format, save_figure, votes
 
+    paths = [str(out / f"jaeger2005-figure{number}.{suffix}") for number in (1, 2)]
+    for path in filter(os.path.exists, paths):
+        figure_format(path)
     drawn = (votes.plot_dimension(), votes.plot_cluster_variances(train_on(data, 0, options).vote()))
     out.mkdir(parents=True, exist_ok=True)
-    paths = [str(out / f"jaeger2005-figure{number}.{suffix}") for number in (1, 2)]
     for figure, path in zip(drawn, paths, strict=True):
         save_figure(figure, path)
     if as_json:
