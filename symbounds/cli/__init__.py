@@ -4,6 +4,8 @@ Each module of `symbounds.cli.commands` holds one command, named `command`, and 
 inside it so that `--help` stays quick.
 """
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -87,6 +89,9 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 
 def main() -> NoReturn:
+    # Importing a large library makes many objects and no garbage. Collecting costs a tenth of a short run.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
