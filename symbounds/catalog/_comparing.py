@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from symbounds import rates
 from symbounds.bounds import Bound
 from symbounds.catalog import resolve, with_own_values
-from symbounds.errors import InputError, unknown_name
+from symbounds.errors import InputError, require_flags, unknown_name
 from symbounds.formulas import Readable, Relation, named_values, read_name, read_names, read_relations
 
 
@@ -19,15 +19,15 @@ def _filled(hypothesis: Readable, values: Mapping[str, Readable]) -> list[Readab
     return [hypothesis] if filled == list(links) else filled
 
 
-def _refuse_stuck(bound: Bound, fixed: set[str]) -> None:
+def _refuse_stuck(bound: Bound, fixed: set[str], varying: set[str]) -> None:
     """A function of a variable that moves has no one value. Left without one, it may take any."""
     for argument, _ in bound.held:
-        if argument not in fixed:
+        if argument in varying:
             bound.require_free(argument)
     for symbol in bound.parameters:
         if symbol.vector:
             raise InputError(f"{bound.name} needs a list for {symbol.name}")
-        for argument in set(symbol.depends_on) - fixed if symbol.name in fixed else ():
+        for argument in varying.intersection(symbol.depends_on) if symbol.name in fixed else ():
             bound.require_free(argument)
 
 
@@ -50,15 +50,16 @@ def compare(
     >>> compare("sqrt(d/n) + d/n", "sqrt(d/n)", "d, n -> oo", given="d <= n").verdict
     'theta'
     """
+    require_flags(crossover=crossover)
     named = {read_name(name): value for name, value in named_values(values).items()}
     held, whole = set(read_names(fixed)), set(read_names(integers))
     stated = list(given) if isinstance(given, list | tuple | set | frozenset) else [given]
     hypotheses: list[Readable] = []
-    sides, used, known = [], set[str](), set[str]()
+    sides, bounds, used, known = [], [], set[str](), set[str]()
     for source in (f, g):
         original = resolve(source)
         bound, taken = with_own_values(original, named)
-        _refuse_stuck(bound, held)
+        bounds.append(bound)
         used, known = used | taken, known | set(original.names)
         whole |= bound.integers
         # A formula that is left as it was keeps its source, which may carry sympy's assumptions.
@@ -71,6 +72,10 @@ def compare(
     for name in named.keys() - used:
         raise unknown_name("parameter", name, known)
     hypotheses = [*(link for each in stated for link in _filled(each, named)), *hypotheses]
+    moving = rates.read_limits(limits)
+    varying = {*(name for each in bounds for name in each.names), *(limit.name for limit in moving)} - held
+    for bound in bounds:
+        _refuse_stuck(bound, held, varying)
     return rates.compare(
-        sides[0], sides[1], limits, fixed, hypotheses, whole, timeout=timeout, crossover=crossover
+        sides[0], sides[1], moving, fixed, hypotheses, whole, timeout=timeout, crossover=crossover
     )

@@ -6,18 +6,17 @@ from dataclasses import replace
 
 from symbounds.enclosures.balls import precision
 from symbounds.errors import InputError, checked_seconds
-from symbounds.formulas import Claim, Formula, Readable, Relation, number, variable
+from symbounds.formulas import Formula, Readable, Relation, variable
 from symbounds.prover.core.checker import BITS
 from symbounds.prover.core.terms import Term
-from symbounds.prover.proving import prove_here
 from symbounds.rates.cases import Branches, condition, joined
 from symbounds.rates.comparison import Comparison
 from symbounds.rates.crossings import Crossover, crossover_here, is_explicit
 from symbounds.rates.estimates import Estimator
+from symbounds.rates.existence import before_poles, has_parameters, proved_signs
 from symbounds.rates.germs import BEYOND, Trend
 from symbounds.rates.regime import Regime, read_regime
 from symbounds.rates.sieve import Unreachable
-from symbounds.verdicts import Verdict
 from symbounds.workers import Stopped, run_with_deadline
 
 # The rest of the time is for the leading terms, and for a step that overruns.
@@ -37,21 +36,9 @@ def _halfway(end: float) -> float:
     return (time.monotonic() + end) / 2
 
 
-def _has_parameters(regime: Regime) -> bool:
-    """Whether the fixed variables are shown to have values that meet their hypotheses."""
-    own = tuple(each for each in regime.given if regime.fixed.issuperset(each.variables))
-    if not own:
-        return True
-    trivial = Relation(number(0), "=", number(0))
-    verdict = prove_here(Claim((trivial,), own, regime.integers & regime.fixed), 2).verdict
-    if verdict == Verdict.CONTRADICTORY:
-        raise Unreachable
-    return verdict == Verdict.PROVED
-
-
 def _branches(f: Formula, g: Formula, estimator: Estimator, pivot: Term, depth: int, end: float) -> Branches:
     branches = {}
-    signs = sorted(estimator.parameters.sign(pivot))
+    signs = sorted(proved_signs(pivot, estimator.parameters.sign(pivot), estimator.parameters.facts))
     for place, sign in enumerate(signs):
         root = None if sign else estimator.parameters.root(pivot)
         regime = estimator.regime.assuming(
@@ -65,37 +52,56 @@ def _branches(f: Formula, g: Formula, estimator: Estimator, pivot: Term, depth: 
     return branches
 
 
+def _by_cases(whole: Comparison, estimator: Estimator, depth: int, end: float) -> Comparison | None:
+    """None if no sign is open."""
+    if not (depth and time.monotonic() < end and (pivots := estimator.pivots())):
+        return None
+    found = joined(whole, pivots[0], _branches(whole.f, whole.g, estimator, pivots[0], depth, end))
+    possible = (found.possible & estimator.possible) or found.possible
+    return replace(found, possible=possible, verified=found.verified and found.verdict != "unknown")
+
+
+def _by_orders(estimator: Estimator, depth: int, end: float) -> None:
+    pivots = estimator.pivots()
+    estimator.rule_out(False, _halfway(end))
+    estimator.explore(1 if pivots else FIRST_PATHS, _halfway(end))
+    if not estimator.settled and not pivots:
+        estimator.explore(MORE_PATHS, min(_halfway(end), time.monotonic() + PATH_SECONDS))
+    if not estimator.settled:
+        estimator.rule_out(True, _halfway(end))
+    if not estimator.settled and not (pivots and depth):
+        estimator.refine(_halfway(end))
+
+
 def _decide(f: Formula, g: Formula, regime: Regime, depth: int, end: float) -> Comparison:
     undecided, start = Comparison(f, g, regime), time.monotonic()
     try:
         estimator = Estimator([f, g], regime)
     except BEYOND:
         return undecided
-    if not _has_parameters(regime):
+    if not has_parameters(regime):
         return undecided
     method = "expansion"
     if not estimator.expand():
-        method, pivots = "orders", estimator.pivots()
-        estimator.rule_out(False, _halfway(end))
-        estimator.explore(1 if pivots else FIRST_PATHS, _halfway(end))
-        if not estimator.settled and not pivots:
-            estimator.explore(MORE_PATHS, min(_halfway(end), time.monotonic() + PATH_SECONDS))
-        if not estimator.settled:
-            estimator.rule_out(True, _halfway(end))
-        if not estimator.settled and not (pivots and depth):
-            estimator.refine(_halfway(end))
-        pivots = pivots or estimator.pivots()
-        if not estimator.settled and pivots and depth and time.monotonic() < end:
-            found = joined(undecided, pivots[0], _branches(f, g, estimator, pivots[0], depth, end))
-            possible = (found.possible & estimator.possible) or found.possible
-            return replace(found, possible=possible, verified=found.verified and found.verdict != "unknown")
+        if (found := _by_cases(undecided, estimator, depth, end)) is not None:
+            return found
+        if estimator.is_too_long:
+            return replace(undecided, possible=estimator.possible, method=method)
+        method = "orders"
+        _by_orders(estimator, depth, end)
+        if not estimator.settled and (found := _by_cases(undecided, estimator, depth, end)) is not None:
+            return found
     estimator.explore(MAX_PATHS, end)
+    if not estimator.verified:
+        # The sides may both be zero, and then each is O of the other.
+        estimator.possible |= {Trend.STAYS} if estimator.entered else set()
+        if (found := _by_cases(undecided, estimator, depth, end)) is not None:
+            return found
     paths = tuple(path for _, path in sorted(estimator.paths.items()))
-    # Where both sides vanish no trend is left, and each is O of the other.
     found = Comparison(f, g, regime, estimator.possible or frozenset({Trend.STAYS}), paths, method)
     spare = min(end + (end - start) / 10, time.monotonic() + LEADING_SECONDS)
     leading = regime.restored(estimator.leading(0, spare)), regime.restored(estimator.leading(1, spare))
-    return replace(found, leading=leading, verified=estimator.reached and found.verdict != "unknown")
+    return replace(found, leading=leading, verified=estimator.verified and found.verdict != "unknown")
 
 
 def compare_here(f: Formula, g: Formula, regime: Regime, seconds: float = 10.0) -> Comparison:
@@ -103,6 +109,7 @@ def compare_here(f: Formula, g: Formula, regime: Regime, seconds: float = 10.0) 
     start = time.monotonic()
     try:
         with precision(BITS):
+            regime = regime.assuming(*before_poles(f), *before_poles(g))
             found = _decide(f, g, regime, MAX_CASE_DEPTH, start + seconds * SEARCH_SHARE)
     except Unreachable:
         raise _unreachable(regime) from None

@@ -7,32 +7,48 @@ from contextlib import suppress
 from functools import cached_property
 
 from symbounds.formulas import INFINITY, Formula, apply, number, variable
-from symbounds.prover.core.facts import Facts
-from symbounds.prover.core.goals import fresh_name, supposing
-from symbounds.prover.core.normal import normal, power
+from symbounds.prover.core.facts import NONZERO, Facts
+from symbounds.prover.core.goals import supposing
+from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Term, product
-from symbounds.rates.germs import BEYOND, NARROW, Eventually, Trend
-from symbounds.rates.leading import leading_part
+from symbounds.rates.existence import is_defined
+from symbounds.rates.germs import BEYOND, NARROW, Trend
+from symbounds.rates.leading import dominant_part, leading_part
+from symbounds.rates.leads import is_explicit
 from symbounds.rates.magnitudes import denied, either
+from symbounds.rates.nodes import Node, Top
 from symbounds.rates.paths import Course, Path
 from symbounds.rates.regime import Limit, Regime
 from symbounds.rates.routes import Routes
 from symbounds.rates.sieve import Sieve, Unreachable, nearness
+from symbounds.rates.summing import Summing
 from symbounds.rates.writing import as_product, written
 
-MAX_REPEATS = 150
+FEW_PATHS = 40
+MAX_REPEATS, MAX_PRUNED, MAX_ORDERED = 150, 60, 80
 
 
 class Estimator(Sieve):
     """`paths` only grows, and each serves for every value of the fixed variables."""
 
+    is_defined = staticmethod(is_defined)
+
     def __init__(self, sides: Sequence[Formula], regime: Regime) -> None:
         super().__init__(sides, regime)
         self.paths: dict[Trend, Path] = {}
         self.witnessed = self.paths
-        self.reached = False
+        # Whether a path was found on which the sides have a value; and one on which they are not both zero.
+        self.entered = self.reached = False
         self._tried: set[tuple[Term, ...]] = set()
         self._inside: list[dict[str, Formula]] = []
+
+    def expand(self) -> bool:
+        settled = super().expand()
+        if len(self.regime.moving) + len(self.regime.uniform) == 1 and not (self.pivots() and not settled):
+            for _, course, _ in self._approaches:
+                with suppress(*BEYOND):
+                    self._follow(course)
+        return settled
 
     @property
     def settled(self) -> bool:
@@ -41,6 +57,16 @@ class Estimator(Sieve):
             or self.possible <= set(self.paths)
             or {Trend.VANISHES, Trend.GROWS} <= set(self.paths)
         )
+
+    @property
+    def verified(self) -> bool:
+        """Where both sides are zero, f/g neither vanishes nor grows."""
+        return self.reached or (self.entered and self.possible <= {Trend.STAYS})
+
+    @property
+    def is_too_long(self) -> bool:
+        """In one variable, orders of magnitude add little to leading terms, and are slow on long formulas."""
+        return bool(self._only_limit) and sum(side.extent for side in self.sides) > MAX_ORDERED
 
     def refine(self, deadline: float) -> None:
         """Look into cancellations, one at a time."""
@@ -53,17 +79,12 @@ class Estimator(Sieve):
                     return
 
     @cached_property
-    def _along(self) -> Eventually:
-        stem = next((name for name in "tsuk" if name not in self.regime.names), "t")
-        return Eventually(self.parameters, fresh_name(stem, self.regime.names), whole=True, width=NARROW)
+    def _along(self) -> Summing:
+        return self._leads(True, NARROW)
 
     @cached_property
     def _routes(self) -> Iterator[dict[str, Formula]]:
-        return Routes(self.sides, self.regime, self.facts, self._along.name).candidates(self._inside)
-
-    @cached_property
-    def _has_sums(self) -> bool:
-        return any(node.op in ("sum", "product") for side in self.sides for node in side.walk())
+        return Routes(self.sides, self.regime, self.facts, self._along.facts.name).candidates(self._inside)
 
     @cached_property
     def _can_witness(self) -> bool:
@@ -73,45 +94,49 @@ class Estimator(Sieve):
     def explore(self, attempts: int, deadline: float) -> None:
         """Follow candidate paths until nothing is left to show, or no new ones come."""
         last_new, known = 0, len(self._tried)
+        if self._only_limit and not self._oscillates and not self.regime.uniform:
+            # A smooth function of one variable does the same along every path.
+            attempts = min(attempts, 0 if self.entered else FEW_PATHS)
         for attempt in range(attempts):
-            nothing_to_show = self.settled or self._has_sums or not self._can_witness
+            nothing_to_show = self.settled or not self._can_witness
             if (
-                (self.reached and nothing_to_show)
+                (self.verified and nothing_to_show)
                 or attempt > last_new + MAX_REPEATS
                 or time.monotonic() > deadline
             ):
                 return
             values = next(self._routes)
             with suppress(Unreachable, *BEYOND):
-                self._follow(values)
+                self._try(values)
             if len(self._tried) > known:
                 last_new, known = attempt, len(self._tried)
 
-    def _follow(self, values: dict[str, Formula]) -> None:
-        facts, terms = self._along, {}
+    def _try(self, values: dict[str, Formula]) -> None:
+        facts, terms = self._along.facts, {}
         for name, value in values.items():
-            terms[name] = facts.term(value)
+            terms[name] = normal(value, facts)
             if name in self.regime.integers and not facts.is_integer(terms[name]):
-                terms[name] = facts.term(apply("floor", value))
-        if (key := tuple(terms.values())) in self._tried:
-            return
-        self._tried.add(key)
-        course = Course({name: written(term, facts) for name, term in terms.items()}, facts)
+                terms[name] = normal(apply("floor", value), facts)
+        if (key := tuple(terms.values())) not in self._tried:
+            self._tried.add(key)
+            self._follow(Course({name: written(term, facts) for name, term in terms.items()}, self._along))
+
+    def _follow(self, course: Course) -> None:
         if not course.stays_in(self.regime):
             return
         self._inside.append(dict(course.values))
-        self.reached |= self._has_sums
-        above, below = map(course.term, self.sides)
-        # Where both sides are zero, f/g neither vanishes nor grows.
-        self.reached |= self.possible <= {Trend.STAYS} or 0 not in facts.sign(above) & facts.sign(below)
+        leads = course.leads
+        above, below = map(course.node, self.sides)
+        self.entered = True
+        self.reached = self.reached or 0 not in above.signs & below.signs
+        self.reached = self.reached or leads.shows(below, NONZERO) or leads.shows(above, NONZERO)
         if not self._can_witness:
             return
-        trend = facts.trend(above, below)
-        ratio = None if trend is None else _ratio(above, below, facts)
-        if trend is None and self._oscillates:
-            trend, ratio = self._order_along(course), None
+        trend = leads.trend(above, below)
         if trend is not None and trend not in self.paths:
-            self.paths[trend] = Path(course.values, facts.name, trend, ratio)
+            self.paths[trend] = Path(course.values, leads.facts.name, trend, _ratio(above, below, leads))
+        elif trend is None and self._oscillates and (trend := self._order_along(course)) is not None:
+            self.paths.setdefault(trend, Path(course.values, leads.facts.name, trend, None))
 
     @cached_property
     def _oscillates(self) -> bool:
@@ -121,7 +146,7 @@ class Estimator(Sieve):
 
     def _order_along(self, course: Course) -> Trend | None:
         """Where floors leave no leading term, the orders of magnitude may still leave one trend."""
-        facts, fixed = course.facts, self.regime.fixed
+        facts, fixed = course.leads.facts, self.regime.fixed
         own = tuple(each for each in self.regime.given if fixed.issuperset(each.variables))
         regime = Regime((Limit(facts.name, INFINITY, 1),), fixed, (), own, facts.integers)
         sieve = Sieve([side.substitute(course.values) for side in self.sides], regime)
@@ -146,15 +171,21 @@ class Estimator(Sieve):
         sign = self.parameters.sign
         return sorted(
             self.parameters.pivots(),
-            key=lambda each: (exponents.isdisjoint(each.variables), not sign(each) >= {-1, 1}),
+            key=lambda each: (
+                exponents.isdisjoint(each.variables),
+                len(each.variables),
+                NONZERO - sign(each) != set(),
+            ),
         )
 
     def leading(self, place: int, deadline: float = math.inf) -> Formula:
         """The leading term of one of the sides."""
         if (limit := self._only_limit) and len(self._approaches) == 1:
-            side, facts, terms = self._approaches[0]
-            if germ := facts.germ(terms[place]):
-                return _in_variable(germ.coefficient, product(1, germ.scale), limit, side, self.facts)
+            side, course, nodes = self._approaches[0]
+            with suppress(*BEYOND):
+                if (top := _explicit_top(nodes[place], course.leads)) is not None:
+                    return _in_variable(top, course.leads, limit, side)
+            return dominant_part(self.sides[place], course)
         if not self.regions or self.regions[0].thorough:
             self.survey(False, deadline)
         for orders in self.regions:
@@ -162,20 +193,30 @@ class Estimator(Sieve):
         return leading_part(self.sides[place], self.regions, deadline) if self.regions else self.sides[place]
 
 
-def _ratio(above: Term, below: Term, facts: Eventually) -> Formula | None:
-    top, bottom = facts.germ(above), facts.germ(below)
-    if not (top and bottom):
-        return number(0) if not above.parts or bottom else None
-    scale = product(1, [*top.scale, *((atom, -e) for atom, e in bottom.scale)])
-    return as_product(top.coefficient * power(bottom.coefficient, -1, facts), scale, facts)
+def _explicit_top(node: Node, leads: Summing) -> Top | None:
+    sharp = node.top and leads.is_sharp(node) and is_explicit(node.top.coefficient.formula)
+    return node.top if sharp else None
 
 
-def _in_variable(coefficient: Term, scale: Term, limit: Limit, side: int, facts: Facts) -> Formula:
-    """A scale of the size, written in the variable itself."""
-    offset = limit.offset(side)
+def _times(coefficient: Node, scale: Term, leads: Summing, facts: Facts) -> Formula:
+    if coefficient.size <= MAX_PRUNED:
+        return as_product(leads.term(coefficient), scale, facts)
+    return coefficient.formula * written(scale, facts) if scale.variables else coefficient.formula
+
+
+def _ratio(above: Node, below: Node, leads: Summing) -> Formula | None:
+    if above is leads.zero:
+        return number(0)
+    if not (_explicit_top(above, leads) and _explicit_top(below, leads)):
+        return None
+    top = leads.apply("div", above, below).top
+    return top and _times(top.coefficient, product(1, top.scale), leads, leads.facts)
+
+
+def _in_variable(top: Top, leads: Summing, limit: Limit, side: int) -> Formula:
+    """A leading term in the size, written in the variable itself."""
+    name, scale, facts = leads.facts.name, product(1, top.scale), Facts()
     if limit.point != INFINITY:
-        near = supposing(nearness(Limit(limit.name, number(0), 1)), frozenset())
-        scale, facts = normal(scale.formula.substitute({limit.name: 1 / variable(limit.name)}), near), near
-    else:
-        facts = Facts()
-    return as_product(coefficient, scale, facts).substitute({limit.name: offset})
+        facts = supposing(nearness(Limit(name, number(0), 1)), frozenset())
+        scale = normal(scale.formula.substitute({name: 1 / variable(name)}), facts)
+    return _times(top.coefficient, scale, leads, facts).substitute({name: limit.offset(side)})

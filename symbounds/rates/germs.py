@@ -3,11 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from symbounds.formulas import Formula
 from symbounds.prover.core.expansions import Expander, Expansion
 from symbounds.prover.core.facts import NONNEGATIVE, NONZERO, Signs
-from symbounds.prover.core.goals import definedness
-from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import (
     Atom,
     Exponent,
@@ -25,6 +22,7 @@ BEYOND = (Invalid, ArithmeticError, RecursionError)
 ORDERS = (1, 2, 4, 8, 14)
 LARGE = 100
 NARROW, WIDE = 40, 900
+_EXPANDED = frozenset({"variable", "base", "exp", "log", "floor", "sin", "cos", "atan", "erfc", "factorial"})
 
 
 class Trend(IntEnum):
@@ -52,6 +50,8 @@ class _Bounded(Expander):
             raise Invalid("the expansion is too long")
         return super()._multiply(a, b)
 
+    logarithm = Expander._logarithm
+
 
 class Eventually(Setting):
     """What holds for all large values of one variable. How large may depend on the fixed parameters."""
@@ -66,7 +66,7 @@ class Eventually(Setting):
         self._expanders = [self._expander(order) for order in ORDERS if order**2 <= width]
         self._germs: dict[Term, Germ | None] = {}
 
-    def _expander(self, order: int) -> Expander:
+    def _expander(self, order: int) -> _Bounded:
         expander = _Bounded(self.name, self, order)
         expander.width = self.width
         return expander
@@ -78,6 +78,8 @@ class Eventually(Setting):
         return self._germs[term]
 
     def _expanded(self, term: Term) -> Germ | None:
+        if any(atom.kind not in _EXPANDED and self.name in atom.variables for atom, _ in term.factors):
+            return None
         for place, expander in enumerate(self._expanders):
             try:
                 found: Germ | None = Germ(*expander.leading(expander.expand(term)))
@@ -95,6 +97,9 @@ class Eventually(Setting):
     def growth(self, scale: Monomial) -> int | None:
         return self._expanders[0].growth(scale)
 
+    def logarithm(self, scale: Monomial) -> Term:
+        return self._expanders[0].logarithm(scale)
+
     def sign(self, term: Term) -> Signs:
         if self.name not in term.variables:
             return super().sign(term)
@@ -106,12 +111,6 @@ class Eventually(Setting):
             inner = self.sign(germ.coefficient)
             return signs & (inner if e.denominator == 1 and e.numerator % 2 else {1})
         return signs
-
-    def term(self, formula: Formula) -> Term:
-        """The normal form of a formula that is shown to have a value."""
-        if not all(self.sign(goal.term) <= goal.signs for goal in definedness(self, formula)):
-            raise Invalid(f"{formula} is not seen to have a value")
-        return normal(formula, self)
 
     def trend(self, above: Term, below: Term) -> Trend | None:
         """Of the quotient; None if it is not found, or if both terms vanish."""

@@ -7,9 +7,10 @@ from contextlib import suppress
 from symbounds.formulas import Formula, number
 from symbounds.formulas.tree import combined
 from symbounds.prover.core.normal import normal
-from symbounds.rates.germs import BEYOND
+from symbounds.rates.germs import BEYOND, Trend
 from symbounds.rates.magnitudes import both, denied
 from symbounds.rates.orders import Orders
+from symbounds.rates.paths import Course
 from symbounds.rates.writing import written
 
 
@@ -86,6 +87,19 @@ class _Pruner:
             )
             return formula if may_cancel and not self._equivalent(formula, inner) else inner
         return formula
+
+
+def dominant_part(formula: Formula, course: Course) -> Formula:
+    """The same in one variable, for a formula without an explicit leading term."""
+    op, args = formula.op, formula.args
+    if op in ("mul", "div", "neg", "sqrt"):
+        return formula.with_args(*(dominant_part(arg, course) for arg in args))
+    if op == "pow" and not course.node(args[1]).moves:
+        return dominant_part(args[0], course) ** args[1]
+    if op == "add" and (whole := course.node(formula)).moves:
+        kept = [arg for arg in args if course.leads.trend(course.node(arg), whole) != Trend.VANISHES]
+        return dominant_part(kept[0], course) if len(kept) == 1 else combined("add", kept)
+    return formula
 
 
 def leading_part(formula: Formula, regions: Sequence[Orders], deadline: float) -> Formula:

@@ -18,6 +18,7 @@ from symbounds.enclosures.balls import Number, fraction
 from symbounds.prover.core.facts import ANY, Signs, sum_signs
 from symbounds.prover.core.smt import numeral
 from symbounds.prover.core.terms import Exponent, Invalid
+from symbounds.rates.solvers import Solver
 
 # log u = o(u^(1/k)) for every k. Any one k gives a true law; this one is above the ratios of usual exponents.
 APART = 10**6
@@ -123,13 +124,10 @@ class Laws:
     """The constraints that have been stated so far, in a solver of their own."""
 
     def __init__(self, deadline: float = math.inf) -> None:
-        import z3
-
-        self._context, self.deadline = z3.Context(), deadline
+        self._solver, self.deadline = Solver(), deadline
         self._pending = [f"(set-option :rlimit {EFFORT})(set-option :model false)(set-logic QF_LRA)"]
         self._numbers = count()
         self._logarithms: list[tuple[str, Magnitude]] = []
-        self._spoilt = False
 
     def unknown(self, sort: str = "Real") -> str:
         if (number := next(self._numbers)) > MAX_UNKNOWNS or time.monotonic() > self.deadline:
@@ -153,22 +151,13 @@ class Laws:
 
     def allows(self, event: str) -> bool:
         """False only if the event contradicts the laws."""
-        import z3
-
-        if self._spoilt:
-            raise Invalid("Z3 gave up earlier")
         milliseconds = int(1000 * min(max(self.deadline - time.monotonic(), 0.01), 1000))
         text = (
             "".join(self._pending)
             + f"(set-option :timeout {milliseconds})(push)(assert {event})(check-sat)(pop)"
         )
         self._pending.clear()
-        try:
-            return bool(z3.Z3_eval_smtlib2_string(self._context.ref(), text).strip() != "unsat")
-        except z3.Z3Exception as error:
-            # A push that runs out of time leaves the event among the laws for good.
-            self._spoilt = True
-            raise Invalid(f"Z3 gave up: {error}") from None
+        return not self._solver.refutes(text)
 
     def bound(self, value: str, low: Number, high: Number, given: str = "true") -> None:
         """`value` is at least the ball `low` and at most the ball `high`, where those are finite."""

@@ -10,30 +10,41 @@ from symbounds.prover.core.goals import Goal
 from symbounds.prover.core.normal import log, power
 from symbounds.prover.core.smt import Problem
 from symbounds.prover.core.terms import Invalid, Term, factorise, symbol
+from symbounds.rates.solvers import Solver
 
 EFFORT = 100_000
 
 
 class Parameters:
-    """What is known of the fixed variables. `doubts` has the terms whose signs were left open."""
+    """What is known of the fixed variables.
+
+    `doubts` has the terms whose signs were left open, and `obstacles` those of them at which a method failed.
+    """
 
     def __init__(self, names: frozenset[str], facts: Facts) -> None:
         self.names = names
         self.facts = Facts([h for h in facts.hypotheses if h[0].variables <= names], facts.integers & names)
-        self.doubts: dict[Term, Signs] = {}
+        self.doubts: list[Term] = []
+        self.obstacles: list[Term] = []
         self._signs: dict[Term, Signs] = {}
 
     def sign(self, term: Term) -> Signs:
         if term not in self._signs:
             signs = self.facts.sign(term)
-            if len(signs) > 1 and term.variables:
+            if len(signs) > 1 and term.variables and not self._is_boxed(term):
                 signs = frozenset(
                     sign for sign in signs & self._by_logarithms(term) if not self._never(term, sign)
                 )
             self._signs[term] = signs
         if len(self._signs[term]) > 1 and term.variables:
-            self.doubts[term] = self._signs[term]
+            self.doubts.append(term)
         return self._signs[term]
+
+    def _is_boxed(self, term: Term) -> bool:
+        """Linear in a variable on which there are only bounds, so that a glance has seen all."""
+        tied = [term, *(each for each, _ in self.facts.hypotheses if each.variables & term.variables)]
+        factors = {factor for each in tied for factor in each.factors}
+        return factors == {(symbol(min(term.variables)), 1)} and term.variables <= self.names
 
     def _by_logarithms(self, term: Term) -> Signs:
         c, factors = factorise(term)
@@ -54,12 +65,18 @@ class Parameters:
 
     def _never(self, term: Term, sign: int) -> bool:
         with suppress(Invalid):
-            return Problem(Goal(self.facts, term, ANY - {sign})).solve(EFFORT)[0] == "unsat"
+            problem = Problem(Goal(self.facts, term, ANY - {sign}))
+            text = "".join(f"(declare-const {name} Real)" for name in problem.names.values())
+            text += "".join(f"(assert {each})" for each in dict.fromkeys(problem.assertions))
+            limits = f"(set-option :rlimit {EFFORT})(set-option :timeout 60000)"
+            return Solver().refutes(f"{limits}{text}(check-sat-using qfnra-nlsat)")
         return False
 
     def pivots(self) -> list[Term]:
         """The irreducible factors of the doubts that have more than one sign, simplest first."""
-        found = [factor for doubt in list(self.doubts) for factor in _factors(doubt)]
+        found = [
+            factor for doubt in dict.fromkeys(self.obstacles or self.doubts) for factor in _factors(doubt)
+        ]
         open_ones = [each for each in dict.fromkeys(found) if each.variables and len(self.sign(each)) > 1]
         return sorted(open_ones, key=lambda each: (len(each.variables), len(each.factors)))
 

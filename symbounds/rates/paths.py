@@ -1,17 +1,21 @@
-"""Paths to the limit. The core's expansions show that one stays in the regime, and what f/g does along it."""
+"""Paths to the limit. Leading terms show that one stays in the regime, and what f/g does along it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from symbounds.formulas import INFINITY, Formula, Relation, variable
+from symbounds.formulas import INFINITY, Formula, Relation, number, variable
 from symbounds.formulas.claim import SIGNS
-from symbounds.prover.core.facts import NONZERO, Signs
-from symbounds.prover.core.normal import ONE, PI
-from symbounds.prover.core.terms import Term
-from symbounds.rates.germs import Eventually, Trend
+from symbounds.formulas.tree import BINDERS
+from symbounds.prover.core.facts import NONZERO, POSITIVE, Facts, Signs
+from symbounds.prover.core.normal import PI, normal
+from symbounds.prover.core.terms import Term, product
+from symbounds.rates.germs import Trend
+from symbounds.rates.nodes import Node
 from symbounds.rates.regime import Limit, Regime
+from symbounds.rates.summing import Summing
 
+_MINUS_ONE = number(-1)
 _WORDS = {Trend.VANISHES: "vanishes", Trend.STAYS: "stays between two constants", Trend.GROWS: "is unbounded"}
 
 
@@ -49,40 +53,32 @@ class Path:
 
 
 class Course:
-    """The variables as formulas in the variable of `facts`."""
+    """The variables as formulas in the variable of `leads`."""
 
-    def __init__(self, values: Mapping[str, Formula], facts: Eventually) -> None:
-        self.values, self.facts = values, facts
+    def __init__(self, values: Mapping[str, Formula], leads: Summing) -> None:
+        self.values, self.leads = values, leads
+        self._nodes = {name: leads.of(value, {}) for name, value in values.items()}
 
-    def term(self, formula: Formula) -> Term:
-        along = formula.substitute(self.values)
-        periodic = any(node.op in ("sin", "cos") or _alternates(node) for node in along.walk())
-        return self.facts.term(along.transform(self._without_periods) if periodic else along)
-
-    def _without_periods(self, node: Formula) -> Formula:
-        """sin and cos have the period 2 pi, and the powers of -1 the period 2."""
-        if node.op not in ("sin", "cos") and not _alternates(node):
-            return node
-        angle, turns = self.facts.term(node.args[-1]), []
-        for monomial, c in angle.items:
-            if node.op == "pow" or (PI, 1) in monomial:
-                halves = tuple(f for f in monomial if node.op == "pow" or f != (PI, 1))
-                turns += [(monomial, c)] * self.facts.is_integer(Term({halves: c / 2}))
-        return node.with_args(*node.args[:-1], (angle - Term(dict(turns))).formula)
+    def node(self, formula: Formula) -> Node:
+        if any(map(_is_periodic, formula.walk())):
+            return self.leads.of(without_periods(formula.substitute(self.values), self.leads.facts), {})
+        return self.leads.of(formula, self._nodes)
 
     def signs(self, relation: Relation) -> Signs:
-        return self.facts.sign(self.term(relation.left - relation.right))
+        """Of left - right."""
+        gap = self.leads.minus(self.node(relation.left), self.node(relation.right))
+        return gap.signs if gap.signs <= SIGNS[relation.op] else self.leads.sign(gap)
 
     def _reaches(self, limit: Limit) -> bool:
-        offset = self.term(limit.offset(limit.sides[0]))
+        offset = self.node(limit.offset(limit.sides[0]))
         wanted = Trend.GROWS if limit.point == INFINITY else Trend.VANISHES
-        return self.facts.trend(offset, ONE) == wanted and self.facts.sign(offset) <= (
-            {1} if limit.side else NONZERO
+        return self.leads.trend(offset, self.leads.one) == wanted and self.leads.shows(
+            offset, POSITIVE if limit.side else NONZERO
         )
 
     def stays_in(self, regime: Regime) -> bool:
         """Hypotheses on the fixed variables alone are taken for granted."""
-        whole = (self.facts.is_integer(self.term(variable(name))) for name in regime.integers - regime.fixed)
+        whole = (self.leads.is_integer(self.node(variable(name))) for name in regime.integers - regime.fixed)
         moving = (each for each in regime.given if not regime.fixed.issuperset(each.variables))
         return (
             all(map(self._reaches, regime.limits))
@@ -91,5 +87,30 @@ class Course:
         )
 
 
-def _alternates(node: Formula) -> bool:
-    return node.op == "pow" and str(node.args[0]) == "-1"
+def without_periods(formula: Formula, facts: Facts) -> Formula:
+    """sin and cos have the period 2 pi, and the powers of -1 the period 2. sin(k pi) is 0."""
+
+    def reduced(node: Formula) -> Formula:
+        if not _is_periodic(node):
+            return node
+        angle = normal(node.args[-1], facts)
+        turns = angle if node.op == "pow" else angle * product(1, [(PI, -1)])
+        whole = Term({m: c for m, c in turns.items if facts.is_integer(Term({m: c / 2}))})
+        # The product with 0 has a value only where the angle has one.
+        nought = 0 * node.args[-1]
+        if node.op == "sin" and facts.is_integer(turns):
+            return nought
+        rest = angle - (whole if node.op == "pow" else whole * PI.term)
+        return node.with_args(*node.args[:-1], rest.formula + nought) if whole.parts else node
+
+    return _outside_summands(formula, reduced)
+
+
+def _outside_summands(formula: Formula, change: Callable[[Formula], Formula]) -> Formula:
+    if formula.op in BINDERS:
+        return formula
+    return change(formula.with_args(*(_outside_summands(arg, change) for arg in formula.args)))
+
+
+def _is_periodic(node: Formula) -> bool:
+    return node.op in ("sin", "cos") or (node.op == "pow" and node.args[0] == _MINUS_ONE)

@@ -60,6 +60,8 @@ def _inner_balances(formula: Formula) -> Iterator[Balance]:
             yield Balance(node.args[0], ONE, _EITHER_WAY)
         elif node.op in ("floor", "ceiling"):
             yield Balance(node.args[0], ONE, STEPS, exact=True)
+        elif node.op in ("sum", "product"):
+            yield Balance(node.args[2], ONE, ("t", "t**2"), exact=True)
         elif node.op in ("sin", "cos", "tan"):
             yield Balance(node.args[0], ONE, ANGLES, exact=True)
         elif node.op == "pow" and node.args[1].variables:

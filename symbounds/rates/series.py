@@ -1,6 +1,7 @@
 """Sums with more and more terms, by the theorem of Stolz and Cesàro."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 from symbounds.formulas import Formula, apply, variable
 from symbounds.prover.core.facts import POSITIVE
@@ -8,7 +9,7 @@ from symbounds.prover.core.goals import over_index
 from symbounds.prover.core.normal import ONE, normal, power
 from symbounds.prover.core.terms import Invalid, Term, grouped, product
 from symbounds.rates.germs import BEYOND, Eventually, Trend
-from symbounds.rates.parameters import Setting
+from symbounds.rates.parameters import Parameters, Setting
 
 
 def _primitive(summand: Term, facts: Eventually) -> Term:
@@ -24,6 +25,12 @@ def _primitive(summand: Term, facts: Eventually) -> Term:
     raise Invalid("no primitive is found")
 
 
+@lru_cache(maxsize=8)
+def _tail(parameters: Parameters, name: str) -> Eventually:
+    """Sums with one summand share its expansions."""
+    return Eventually(parameters, name)
+
+
 def partial_sum(series: Formula, facts: Setting) -> list[tuple[Term, Formula | None]]:
     """The sum as a combination of sums, each with an equivalent, or with None if it has a positive limit.
 
@@ -31,7 +38,7 @@ def partial_sum(series: Formula, facts: Setting) -> list[tuple[Term, Formula | N
     """
     with suppress(*BEYOND):
         name, body, inside = over_index(facts, series, facts.parameters.names)
-        tail = Eventually(facts.parameters, name)
+        tail = _tail(facts.parameters, name)
         parts: list[tuple[Term, Formula | None]] = []
         for key, coefficient in grouped(normal(body, inside), lambda atom: name in atom.variables).items():
             summand = product(1, key)

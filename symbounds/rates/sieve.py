@@ -1,22 +1,26 @@
 """The trends of f/g that a regime allows. Expansions and orders of magnitude rule the others out."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
-from symbounds.formulas import INFINITY, Formula, variable
+from symbounds.formulas import INFINITY, Formula, apply, variable
 from symbounds.formulas.claim import SIGNS
-from symbounds.prover.core.facts import NONNEGATIVE, POSITIVE, Facts
-from symbounds.prover.core.goals import Statement, assuming, necessary, stated, supposing
+from symbounds.formulas.functions import FUNCTIONS
+from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Facts
+from symbounds.prover.core.goals import Statement, assuming, fresh_name, necessary, stated, supposing
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Term
-from symbounds.rates.germs import BEYOND, LARGE, Eventually, Trend
+from symbounds.rates.germs import BEYOND, LARGE, WIDE, Eventually, Trend
 from symbounds.rates.magnitudes import both
+from symbounds.rates.nodes import Node
 from symbounds.rates.orders import MAX_PAIRED, Orders
 from symbounds.rates.parameters import Parameters, Setting
-from symbounds.rates.paths import Course
+from symbounds.rates.paths import Course, without_periods
 from symbounds.rates.regime import Limit, Regime
+from symbounds.rates.summing import Summing
 
 EVERY_TREND = frozenset(Trend)
 MAX_SPLITS = 3
@@ -47,30 +51,80 @@ def nearness(limit: Limit) -> Iterator[Statement]:
     yield limit.offset(limit.sides[0]), POSITIVE if limit.side else frozenset({-1, 1})
 
 
+def outer_sums(formula: Formula) -> Iterator[Formula]:
+    """The sums and products that are no part of a summand."""
+    iterated = formula.op in ("sum", "product")
+    yield from [formula] * iterated
+    for arg in formula.args[iterated:]:
+        yield from outer_sums(arg)
+
+
+def _fixed_needs(formula: Formula, fixed: frozenset[str], seen: set[Formula]) -> Iterator[Statement]:
+    """What the fixed variables must satisfy for the formula to have a value."""
+    if fixed.isdisjoint(formula.variables) or formula in seen:
+        return
+    seen.add(formula)
+    iterated = formula.op in ("sum", "product")
+    for arg in formula.args[iterated:]:
+        yield from _fixed_needs(arg, fixed, seen)
+        if iterated and arg != INFINITY and fixed.issuperset(arg.variables):
+            yield arg - apply("floor", arg), ZERO
+    if formula.op in ("div", "pow") or formula.op in FUNCTIONS:
+        # Each argument is a new name, so that the conditions on its own parts are not found again.
+        names = {f"argument {place}": arg for place, arg in enumerate(formula.args) if arg.variables}
+        bare = (variable(f"argument {i}") if arg.variables else arg for i, arg in enumerate(formula.args))
+        for source, signs in necessary(formula.with_args(*bare)):
+            assert isinstance(source, Formula)
+            if fixed.issuperset((whole := source.substitute(names)).variables):
+                yield whole, signs
+
+
+def _with_needs(facts: Facts, needs: Iterable[Statement]) -> Facts:
+    terms = ((_term(source, facts), signs) for source, signs in dict.fromkeys(needs))
+    new = [(term, signs) for term, signs in terms if not facts.sign(term) <= signs]
+    facts = assuming(facts, *new) if new else facts
+    if facts.absurd:
+        raise Unreachable
+    return facts
+
+
 class Sieve:
     """`possible` only shrinks, and holds for every value of the fixed variables."""
 
+    is_defined: Callable[[Formula, Facts], bool] | None = None
+
     def __init__(self, sides: Sequence[Formula], regime: Regime) -> None:
         known = _definitions(regime)
-        self.sides, self.regime = [side.substitute(known) for side in sides], regime
-        hypotheses = [*regime.given, *(each.substitute(known) for each in regime.given)]
-        formulas = [*self.sides, *(each.left - each.right for each in hypotheses)]
-        statements = [
-            *map(stated, dict.fromkeys(hypotheses)),
-            *(s for each in regime.limits for s in nearness(each)),
+        # A sum has a value only if its ends are integers.
+        ends = (end for side in sides for each in outer_sums(side) for end in each.args[1:])
+        whole = regime.integers | {end.name for end in ends if end.op == "variable"}
+        self.regime = regime = replace(regime, integers=whole)
+        plain = Facts((), whole)
+        self.sides = [without_periods(side.substitute(known), plain) for side in sides]
+        self._hypotheses = [
+            *dict.fromkeys([*regime.given, *(each.substitute(known) for each in regime.given)])
         ]
-        facts = supposing(statements, regime.integers)
-        needs = [each for formula in formulas for each in necessary(formula)]
-        needs = [
-            (term, signs) for source, signs in needs if not facts.sign(term := _term(source, facts)) <= signs
-        ]
-        self.facts = assuming(facts, *needs) if needs else facts
-        if self.facts.absurd:
-            raise Unreachable
-        self.parameters = Parameters(regime.fixed, self.facts)
+        self._formulas = [*self.sides, *(each.left - each.right for each in self._hypotheses)]
+        own = [stated(each) for each in self._hypotheses if regime.fixed.issuperset(each.variables)]
+        seen: set[Formula] = set()
+        needs = (need for each in self._formulas for need in _fixed_needs(each, regime.fixed, seen))
+        self.parameters = Parameters(regime.fixed, _with_needs(supposing(own, whole & regime.fixed), needs))
         self.possible = EVERY_TREND
         self.witnessed: Container[Trend] = ()
         self.regions: list[Orders] = []
+
+    @cached_property
+    def facts(self) -> Facts:
+        """All that holds near the limit where the formulas have a value."""
+        near = (statement for each in self.regime.limits for statement in nearness(each))
+        facts = supposing([*map(stated, self._hypotheses), *near], self.regime.integers)
+        return _with_needs(facts, (need for each in self._formulas for need in necessary(each)))
+
+    def _leads(self, whole: bool, width: int) -> Summing:
+        """For formulas in a new variable that tends to infinity."""
+        names = self.regime.names
+        name = fresh_name(next((stem for stem in "tsuk" if stem not in names), "t"), names)
+        return Summing(Eventually(self.parameters, name, whole, width), self.is_defined)
 
     @cached_property
     def _only_limit(self) -> Limit | None:
@@ -81,7 +135,7 @@ class Sieve:
         )
 
     @cached_property
-    def _approaches(self) -> list[tuple[int, Eventually, list[Term]]]:
+    def _approaches(self) -> list[tuple[int, Course, list[Node]]]:
         """In one variable: each side from which the limit may be approached, and the formulas there."""
         if not (limit := self._only_limit):
             return []
@@ -89,10 +143,10 @@ class Sieve:
         own = [each for each in self.regime.given if set(each.variables) - self.regime.fixed == {limit.name}]
         with suppress(*BEYOND):
             for side in limit.sides:
-                facts = Eventually(self.parameters, limit.name)
-                course = Course({limit.name: limit.position(variable(limit.name), side)}, facts)
+                leads = self._leads(limit.point == INFINITY and limit.name in self.regime.integers, WIDE)
+                course = Course({limit.name: limit.position(variable(leads.facts.name), side)}, leads)
                 if all(course.signs(each) & SIGNS[each.op] for each in own):
-                    found.append((side, facts, [course.term(each) for each in self.sides]))
+                    found.append((side, course, [course.node(each) for each in self.sides]))
             if not found:
                 raise Unreachable
             return found
@@ -101,15 +155,14 @@ class Sieve:
     def expand(self) -> bool:
         """Settle a comparison in one variable by the leading terms of the two sides."""
         with suppress(*BEYOND):
-            trends = [facts.trend(*terms) for _, facts, terms in self._approaches]
-            if trends and None not in trends:
-                self.possible = frozenset(each for each in trends if each is not None)
-                return True
+            if trends := [course.leads.trends(*nodes) for _, course, nodes in self._approaches]:
+                self.possible = frozenset().union(*trends)
+                return all(len(each) == 1 for each in trends)
         return False
 
     def eventually_smaller(self) -> str | None:
-        for _, facts, (f, g) in self._approaches:
-            return {frozenset({-1}): "f", POSITIVE: "g"}.get(facts.sign(f - g))
+        for _, course, (f, g) in self._approaches:
+            return {NEGATIVE: "f", POSITIVE: "g"}.get(course.leads.sign(course.leads.minus(f, g)))
         return None
 
     def _split(self, facts: Facts, depth: int) -> Iterator[Setting]:

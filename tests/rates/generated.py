@@ -4,6 +4,7 @@ import random
 import time
 from contextlib import suppress
 
+from symbounds import InputError, lookup
 from symbounds.enclosures.balls import precision
 from symbounds.formulas import read_formula
 from symbounds.prover.core.checker import BITS
@@ -104,3 +105,48 @@ def both_methods(problem, paths, seconds=60):
         except BEYOND:
             pass
     return shown, allowed
+
+
+NUMBERS = ("2", "1/2", "1/4", "1", "3", "3/2", "0")
+
+
+def _meets(bound, values):
+    try:
+        bound.substitute(values)
+    except InputError:
+        return False
+    return True
+
+
+def _assignments(bound, options, chosen):
+    name = next((name for name in options if name not in chosen), None)
+    if name is None:
+        yield chosen
+    for value in options.get(name, ()):
+        if _meets(bound, chosen | {name: value}):
+            yield from _assignments(bound, options, chosen | {name: value})
+
+
+def catalogue_question(entry, numbers):
+    """Against 1/sqrt(n) as n grows, or 1/eps**2 as eps vanishes; without these, another name grows.
+
+    A list has three entries, and a function of the moving variable is twice its size. The other names are
+    fixed, or take the first of a few `numbers` that the hypotheses allow.
+    """
+    bound = lookup(entry)
+    lists = [each.name for each in bound.parameters if each.vector]
+    held = {name for name, _ in bound.held}
+    free = [name for name in bound.names if name not in {*lists, *held}]
+    x = next(name for name in ("n", "eps", "N", "M", *free, "x") if name in (*free, "x"))
+    g, point, size = ("1/eps**2", "0", "2/eps") if x == "eps" else (f"1/sqrt({x})", "oo", f"2*{x}")
+    values = {each.name: size for each in bound.parameters if x in each.depends_on}
+    fixed = [name for name in bound.names if name not in {x, *values, *lists}]
+    options = dict.fromkeys(lists, ("1/2,1/4,1/4", "2,4,8")) | dict.fromkeys(fixed * numbers, NUMBERS)
+    given = next(_assignments(bound, options, {}))
+    return {
+        "f": entry,
+        "g": g,
+        "limits": {x: point},
+        "fixed": () if numbers else fixed,
+        "values": values | given,
+    }

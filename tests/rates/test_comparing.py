@@ -198,9 +198,41 @@ def test_a_crossover_covers_the_whole_range_of_the_hypotheses():
     assert crossover("1", "n**2", "n -> oo", given="n >= 0", integers="n", timeout=120).value == 1
 
 
-def test_two_sides_that_are_zero_verify_no_growth():
-    assert not compare("n*sin(pi*n)", "sin(pi*n)", "n -> oo", integers="n", **TIME).verified
-    assert compare("0", "0*n", "n -> oo", **TIME).verified
+def test_two_sides_that_are_zero_show_no_growth():
+    for problem in (("n*sin(pi*n)", "sin(pi*n)"), ("0", "0*n")):
+        found = compare(*problem, "n -> oo", integers="n", **TIME)
+        assert (found.verdict, found.verified) == ("theta", True)
+    assert cases(compare("n*d*c", "c", "n, d -> oo", "c", "c >= 0", **TIME)) == {
+        "c = 0": "theta",
+        "c > 0": "omega",
+    }
+    hidden = compare("n*(sin(n)**2 + cos(n)**2 - 1)", "sin(n)**2 + cos(n)**2 - 1", "n -> oo", timeout=2)
+    assert (hidden.verdict, hidden.big_o, hidden.big_omega) in (
+        ("unknown", None, True),
+        ("unknown", None, None),
+    )
+
+
+@pytest.mark.parametrize(
+    "series", ["sum(1/(k - 3), k, 1, n)", "sum(1/(k - 1000), k, 1, n)", "n*product(log(k - 1), k, 1, n)"]
+)
+def test_a_sum_that_passes_a_pole_is_refused(series):
+    with pytest.raises(InputError, match="no point meets"):
+        compare(series, "log(n)", "n -> oo", **TIME)
+
+
+@pytest.mark.parametrize(
+    ("series", "fixed", "verified"),
+    [
+        ("sum(1/(k - 3), k, 4, n)", (), True),
+        ("sum(1/(2*k - 5), k, 1, n)", (), True),
+        ("sum(1/(k + a), k, 1, n/2)", "a", True),
+        ("sum(1/(k - a), k, 1, n)", "a", False),
+    ],
+)
+def test_a_sum_is_verified_only_if_its_summands_have_values(series, fixed, verified):
+    found = compare(series, "log(n)", "n -> oo", fixed, **TIME)
+    assert (found.verdict, found.verified) == ("theta", verified)
 
 
 def test_an_opaque_term_is_never_used_against_a_claim():

@@ -1,0 +1,108 @@
+"""What a search finds out about a regime: whether hypotheses can be met, and where sums have a value."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+from itertools import chain, islice
+
+from symbounds.enclosures.balls import Imprecise, Number, rational
+from symbounds.enclosures.points import holds_at
+from symbounds.errors import InputError
+from symbounds.formulas import Claim, Formula, Relation, number
+from symbounds.prover.conditions import holds_where_defined
+from symbounds.prover.core.facts import NEGATIVE, POSITIVE, Facts, Signs
+from symbounds.prover.core.goals import definedness, over_index
+from symbounds.prover.core.terms import Term
+from symbounds.prover.decision import Decision
+from symbounds.prover.proving import prove_here
+from symbounds.prover.search.shapes import relation
+from symbounds.rates.germs import BEYOND
+from symbounds.rates.regime import ZERO, Regime
+from symbounds.rates.sieve import Unreachable, outer_sums
+from symbounds.verdicts import Verdict
+
+SECONDS, EFFORT = 2.0, 0.3
+MAX_GUESSES = 300
+_USUAL = tuple(map(Fraction, ("1", "2", "1/2", "0", "3", "1/4", "3/2", "5/2", "-1", "10", "1/100")))
+
+
+def _groups(given: Sequence[Relation]) -> list[tuple[Relation, ...]]:
+    """Those that share no variable."""
+    groups: list[tuple[Relation, ...]] = []
+    for each in given:
+        tied = [group for group in groups if any({*each.variables} & {*other.variables} for other in group)]
+        groups = [group for group in groups if group not in tied] + [(*chain(*tied), each)]
+    return groups
+
+
+def _guesses(given: Sequence[Relation], whole: frozenset[str], point: dict[str, Number]) -> Iterator[bool]:
+    """For each assignment of usual values that is tried, whether it is complete and meets the hypotheses."""
+    waiting = [each for each in given if not point.keys() >= set(each.variables)]
+    try:
+        met = all(holds_at(each, point) for each in given if each not in waiting)
+    except (Imprecise, InputError):
+        met = False
+    yield met and not waiting
+    if met and waiting:
+        name = next(name for name in waiting[0].variables if name not in point)
+        for value in _USUAL:
+            if name not in whole or value.denominator == 1:
+                yield from _guesses(waiting, whole, point | {name: rational(value)})
+
+
+@lru_cache(maxsize=1_000)
+def _can_be_met(given: tuple[Relation, ...], whole: frozenset[str]) -> Verdict:
+    if any(islice(_guesses(given, whole, {}), MAX_GUESSES)):
+        return Verdict.PROVED
+    return prove_here(Claim((Relation(ZERO, "=", ZERO),), given, whole), SECONDS).verdict
+
+
+def has_parameters(regime: Regime) -> bool:
+    """Whether the fixed variables are shown to have values that meet their hypotheses."""
+    own = [each for each in dict.fromkeys(regime.given) if regime.fixed.issuperset(each.variables)]
+    verdicts = {
+        _can_be_met(group, regime.integers & {name for each in group for name in each.variables})
+        for group in _groups(own)
+    }
+    if Verdict.CONTRADICTORY in verdicts:
+        raise Unreachable
+    return verdicts <= {Verdict.PROVED}
+
+
+def _claim(statement: Relation, facts: Facts) -> Claim:
+    return Claim((statement,), tuple(relation(*each) for each in facts.hypotheses), facts.integers)
+
+
+def proved_signs(pivot: Term, signs: Signs, facts: Facts) -> Signs:
+    """Z3 knows no more of a logarithm than its range. The prover knows more."""
+    if len(pivot.parts) > 1 and any(
+        atom.kind in ("log", "exp") and atom.variables for atom, _ in pivot.factors
+    ):
+        for sign in (POSITIVE, NEGATIVE):
+            if sign <= signs and holds_where_defined(_claim(relation(pivot, sign), facts), SECONDS, EFFORT):
+                return sign
+    return signs
+
+
+def _summand_decision(summand: Formula, facts: Facts) -> Decision:
+    return prove_here(_claim(Relation(0 * summand, "=", number(0)), facts), SECONDS)
+
+
+def is_defined(summand: Formula, facts: Facts) -> bool:
+    """Whether the summand is proved to have a value wherever the facts hold."""
+    return _summand_decision(summand, facts).verdict == Verdict.PROVED
+
+
+def before_poles(formula: Formula) -> Iterator[Relation]:
+    """A sum has a value only if it ends before an index at which its summand has none."""
+    for series in outer_sums(formula):
+        body, first, last = series.args
+        if set(body.variables) <= {series.name} and not first.variables:
+            with suppress(*BEYOND):
+                name, body, inside = over_index(Facts(), series.with_args(body, first, Formula("oo")))
+                if not all(goal.evident for goal in definedness(inside, body)):
+                    found = _summand_decision(body, inside)
+                    if found.verdict == Verdict.UNDEFINED:
+                        pole = found.witness.get(name, first)
+                        yield Relation(pole if last.op == "oo" else last, "<", pole)
