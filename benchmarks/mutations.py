@@ -13,7 +13,7 @@ from dataclasses import replace
 import symbounds.montecarlo  # noqa: F401
 from proofs_checks import jaeger2005
 from proofs_checks.jaeger2005.shared import TYPICAL
-from symbounds import evaluate, lookup
+from symbounds import catalog, evaluate
 from symbounds.catalog.jaeger2005 import ENTRIES
 from symbounds.enclosures import Undefined
 from symbounds.formulas import number
@@ -75,12 +75,12 @@ def is_weaker(mutant, bound):
 def catalogue_with(entry, mutant):
     original = ENTRIES[entry]
     ENTRIES[entry] = mutant
-    lookup.cache_clear()
+    catalog._bound.cache_clear()
     try:
         yield
     finally:
         ENTRIES[entry] = original
-        lookup.cache_clear()
+        catalog._bound.cache_clear()
 
 
 def main():

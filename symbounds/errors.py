@@ -2,12 +2,18 @@
 
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from difflib import get_close_matches
+from typing import Any
 
 
 class InputError(ValueError):
-    """The request cannot be carried out as given. The message is one line that names the cause."""
+    """The request cannot be carried out as given. The message is one line that names the cause.
+
+    >>> evaluate("sqrt(t/n)", t=1)
+    Traceback (most recent call last):
+    symbounds.errors.InputError: missing a value for n
+    """
 
 
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
@@ -30,5 +36,26 @@ def checked_seconds(timeout: object) -> float:
 
 
 def require_whole(name: str, value: object, least: int, most: int) -> None:
-    if not (isinstance(value, numbers.Integral) and least <= int(value) <= most):
+    if isinstance(value, bool) or not (isinstance(value, numbers.Integral) and least <= int(value) <= most):
         raise InputError(f"{name} must be a whole number from {least} to {most:,}")
+
+
+def require_kind(kind: Any, wanted: str, /, **arguments: object) -> None:
+    for name, value in arguments.items():
+        if not isinstance(value, kind):
+            raise InputError(f"{name} must be {wanted}, not {value!r:.40}")
+
+
+def require_flags(**flags: object) -> None:
+    """Any other value would count as true or false in silence, and "no" as true."""
+    for name, value in flags.items():
+        if not (isinstance(value, Hashable) and value in (True, False, None)):
+            raise InputError(f"{name} must be True or False, not {value!r:.40}")
+
+
+def checked_list(name: str, values: Any, kind: type, wanted: str) -> tuple[Any, ...]:
+    """One item stands for a list of one."""
+    found = tuple(values) if isinstance(values, Iterable) and not isinstance(values, kind) else (values,)
+    for each in found:
+        require_kind(kind, wanted, **{f"each of {name}": each})
+    return found

@@ -4,7 +4,11 @@ from enum import StrEnum
 
 
 class Verdict(StrEnum):
-    """The answer of a check. It equals its name as text, such as "proved"."""
+    """The answer of a check. It equals its name as text, such as "proved".
+
+    >>> prove("x**2 >= 0").verdict == Verdict.PROVED == "proved"
+    True
+    """
 
     PROVED = "proved"
     SUPPORTED = "supported"

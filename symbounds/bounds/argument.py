@@ -12,7 +12,7 @@ from functools import cached_property
 
 from symbounds.bounds.bound import written_out
 from symbounds.bounds.lists import without_lists
-from symbounds.errors import InputError
+from symbounds.errors import InputError, checked_list, require_kind
 from symbounds.formulas import (
     Claim,
     Formula,
@@ -45,8 +45,16 @@ def have(
 
     A name that occurs in `since` is a plain variable in this line, unless it is listed in `unfold`; any other
     name is replaced by its definition. Whatever in `since` is not an earlier line has to be proved too.
+
+    >>> print(*have("a*b > 0", since=["a > 0", "b > 0"]).statement)
+    a*b > 0
     """
-    return Lemma(read_relations(statement), read_relations(since), read_names(unfold), tuple(hints))
+    return Lemma(
+        read_relations(statement),
+        read_relations(since),
+        read_names(unfold),
+        checked_list("hints", hints, str, "text"),
+    )
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,9 @@ class Argument:
 
     `claim` may use the names of `where`. The points are tried on `consequence` if there is one, which must
     follow from the claim: a partial sum, say, where the claim is about a series.
+
+    >>> print(Argument.define("U >= 0", where={"U": "x**2"}, lemmas=[have("x**2 >= 0")]).claim)
+    U >= 0
     """
 
     claim: Claim
@@ -84,6 +95,7 @@ class Argument:
         try_at: Iterable[Mapping[str, Readable]] = (),
         hints: Iterable[str] = (),
     ) -> Argument:
+        require_kind(Mapping | None, "a dictionary of names and formulas", where=where)
         read = read_claim(claim, given, integers)
         # An integer may occur only inside a definition, where `read_claim` does not see it.
         whole = read.integers | frozenset(read_names(integers))
@@ -93,9 +105,9 @@ class Argument:
         return cls(
             Claim(read.relations, read.given, whole),
             definitions,
-            tuple(lemmas),
+            checked_list("lemmas", lemmas, Lemma, "a line written with have"),
             read_points(try_at),
-            tuple(hints),
+            checked_list("hints", hints, str, "text"),
         )
 
     @cached_property
@@ -146,7 +158,8 @@ class Argument:
 
 def read_points(points: Iterable[Mapping[str, Readable]]) -> tuple[Point, ...]:
     return tuple(
-        tuple((read_name(name), read_value(value)) for name, value in each.items()) for each in points
+        tuple((read_name(name), read_value(value)) for name, value in each.items())
+        for each in checked_list("try_at", points, Mapping, "a dictionary of names and values")
     )
 
 

@@ -8,11 +8,12 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, checked_list, require_kind
 from symbounds.formulas import (
     Formula,
     Readable,
     Relation,
+    named_values,
     read_formula,
     read_name,
     read_names,
@@ -31,6 +32,10 @@ class Symbol:
     another lists it in `depends_on`; `taken_at` is the argument where that is not the name itself, as in
     G(2n). An `empirical` quantity is known only once the sample is. `length` is the LaTeX for the length of a
     list. `presets` are values that may be asked for by name.
+
+    >>> n = Symbol("n", "the sample size", given="n >= 1", integer=True)
+    >>> print(*Bound.define("risk <= 1/n", symbols=[n]).given)
+    n >= 1
     """
 
     name: str
@@ -55,6 +60,10 @@ class Bound:
     of the names in `infimum_over`. `given` and `integers` are the hypotheses that a machine can test, and
     `assumptions` the others. `held` pairs a name that may no longer vary with the function of it that was
     replaced by a bare value. A plain formula is a bound with no left side.
+
+    >>> bound = Bound.define("risk <= sqrt(U)", where={"U": "t/n"}, given="n >= 1", failure="exp(-t)")
+    >>> print(evaluate(bound, n=100, t=4))
+    0.2
     """
 
     right: Formula
@@ -95,6 +104,7 @@ class Bound:
         `symbols` may be a paper's whole notation: those that occur are kept, and their ranges become
         hypotheses.
         """
+        require_kind(Mapping | None, "a dictionary of names and formulas", where=where)
         statement, constant = with_named_constant(statement)
         relation, *others = read_relations(statement) or [None]
         if relation is None or others or relation.op == "!=":
@@ -105,7 +115,7 @@ class Bound:
         hypotheses = read_relations(given) + constant
         used = {each for item in (relation, *hypotheses) for each in item.variables}
         used.update(*(body.variables for body in parts.values()), chance.variables if chance else ())
-        table = {symbol.name: symbol for symbol in symbols}
+        table = {symbol.name: symbol for symbol in checked_list("symbols", symbols, Symbol, "a Symbol")}
         used.update(each for known in used & set(table) for each in table[known].depends_on)
         kept = tuple(symbol for symbol in table.values() if symbol.name in used)
         free = [each for each in kept if each.name not in parts and variable(each.name) != relation.left]
@@ -117,7 +127,7 @@ class Bound:
             tuple(parts.items()),
             tuple(dict.fromkeys(ranges + hypotheses)),
             frozenset(read_names(integers)) | {symbol.name for symbol in free if symbol.integer},
-            (assumptions,) if isinstance(assumptions, str) else tuple(assumptions),
+            checked_list("assumptions", assumptions, str, "text"),
             kept,
             read_names(infimum_over),
             chance,
@@ -200,7 +210,7 @@ class Bound:
         from symbounds.bounds.substitution import substitute
 
         return substitute(
-            self, {read_name(name): value for name, value in {**(values or {}), **more}.items()}
+            self, {read_name(name): value for name, value in named_values(values, **more).items()}
         )
 
     @property

@@ -11,7 +11,11 @@ from symbounds.errors import InputError
 
 @dataclass(frozen=True)
 class Cited:
-    """A fact taken from the literature. `id` names it wherever it is used."""
+    """A fact taken from the literature. `id` names it wherever it is used.
+
+    >>> Cited("sauer", "A class of VC dimension V has at most (en/V)^V traces", "Sauer (1972)").source
+    'Sauer (1972)'
+    """
 
     id: str
     says: str
@@ -20,7 +24,11 @@ class Cited:
 
 @dataclass(frozen=True)
 class Argued:
-    """A fact argued in prose, on the page `source`. `id` names it wherever it is used."""
+    """A fact argued in prose, on the page `source`. `id` names it wherever it is used.
+
+    >>> Argued("swap", "Swapping the two samples keeps their law", "docs/proofs.md").id
+    'swap'
+    """
 
     id: str
     says: str
@@ -45,6 +53,10 @@ class Derivation:
 
     Nothing is decided here: `audit` does that. `fixed` has the names that must be chosen before the sample is
     seen; a bound that holds with some probability does so for all values of its other names at once.
+
+    >>> derivation = derivation_of("jaeger2005.theorem2.repaired")
+    >>> derivation.steps[-1] is derivation
+    True
     """
 
     label: str

@@ -13,7 +13,7 @@ from importlib import import_module
 
 from symbounds.bounds import Bound, Derivation, Evaluation, evaluate_bound
 from symbounds.deadlines import EVALUATION_SECONDS, time_limit
-from symbounds.errors import InputError, unknown_name
+from symbounds.errors import InputError, require_kind, unknown_name
 from symbounds.formulas import Readable, named_values, read_formula
 
 Entries = Mapping[str, Bound | Callable[[], Bound | Derivation]]
@@ -49,18 +49,28 @@ def _find(name: str) -> Bound | Derivation:
 
 
 @cache
+def _bound(name: str) -> Bound:
+    found = _find(name)
+    return replace(found if isinstance(found, Bound) else found.bound, name=name)
+
+
 def lookup(name: str) -> Bound:
     """The catalogue's bound of that name.
 
     >>> lookup("jaeger2005.theorem2").name
     'jaeger2005.theorem2'
     """
-    found = _find(name)
-    return replace(found if isinstance(found, Bound) else found.bound, name=name)
+    require_kind(str, "text", name=name)
+    return _bound(name)
 
 
 def derivation_of(name: str) -> Derivation:
-    """The steps that lead to a derived entry, such as `jaeger2005.theorem2.repaired`."""
+    """The steps that lead to a derived entry, such as `jaeger2005.theorem2.repaired`.
+
+    >>> print(derivation_of("jaeger2005.theorem2.repaired").bound.failure)
+    exp(-t)
+    """
+    require_kind(str, "text", name=name)
     if isinstance(found := _find(name), Bound):
         raise InputError(f"{name} is stated as in its source; it has no derivation here")
     return found

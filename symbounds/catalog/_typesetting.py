@@ -7,7 +7,7 @@ from dataclasses import replace
 from symbounds.bounds import Bound, Derivation
 from symbounds.bounds.typesetting import bound_latex, proof_latex, standalone, theorem_latex
 from symbounds.catalog import derivation_of, resolve
-from symbounds.errors import InputError, unknown_name
+from symbounds.errors import InputError, require_flags, unknown_name
 from symbounds.formulas import (
     Claim,
     Readable,
@@ -109,7 +109,8 @@ def latex(
     >>> print(latex("sqrt(log(1/delta)/(2*n))"))
     \sqrt{\frac{\ln(1/\delta)}{2n}}
     """
-    if form not in FORMS:
+    require_flags(document=document, simplify=simplify)
+    if str(form) not in FORMS:
         raise unknown_name("form", form, FORMS)
     require_width(width)
     if simplify and form == "proof":

@@ -12,7 +12,7 @@ from symbounds.bounds.reasoning.scalars import scalar
 from symbounds.bounds.simplifying import Simplification, simplify_bound
 from symbounds.bounds.solving import Solution, solve_claim
 from symbounds.catalog import _NAME, resolve
-from symbounds.errors import InputError, unknown_name
+from symbounds.errors import InputError, require_flags, unknown_name
 from symbounds.formulas import (
     Claim,
     Formula,
@@ -159,6 +159,7 @@ def optimize(
     >>> print(best.value, "at", best.at["eta"])
     sqrt(T*log(N)/2) at sqrt(8*log(N)/T)
     """
+    require_flags(maximize=maximize)
     names = read_names(over)
     if fixed := [name for name in map(read_name, named_values(values)) if name in names]:
         raise InputError(f"{fixed[0]} is to vary, so it cannot be given a value")
@@ -181,6 +182,7 @@ def simplify(
     >>> print(simplify("log(n)/n + 3/sqrt(n) + 5/n**2", given="n >= 10", weaker=True).formula)
     3.9/sqrt(n)
     """
+    require_flags(weaker=weaker)
     shape = None if form is None else read_formula(form)
     known = {read_name(name): value for name, value in named_values(values).items()}
     if shape is not None:

@@ -75,6 +75,9 @@ class Claim(Typeset):
 
     The domain is the set of points, with the named variables integer and the others real, at which every
     hypothesis has a value and is true.
+
+    >>> print(*read_claim("0 <= x**2 <= x", given="0 <= x <= 1").relations, sep="; ")
+    0 <= x**2; x**2 <= x
     """
 
     relations: tuple[Relation, ...]

@@ -220,7 +220,11 @@ def read_claim(
 
 
 def read_cases(source: Readable, given: Readable = (), integers: Readable = ()) -> tuple[Claim, ...]:
-    """A claim for each row of a LaTeX `cases`, under that row's condition; without one, the one claim."""
+    r"""A claim for each row of a LaTeX `cases`, under that row's condition; without one, the one claim.
+
+    >>> [str(case) for case in read_cases(r"|x| = \begin{cases} x & x > 0 \\ -x & x \le 0 \end{cases}")]
+    ['abs(x) = x  for x > 0', 'abs(x) = -x  for x <= 0']
+    """
     from symbounds.formulas.latex.cases import split_cases
 
     if not isinstance(source, str):

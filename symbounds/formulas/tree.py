@@ -53,6 +53,10 @@ class Formula(Typeset):
     | `inf`, `sup` | body, lower, upper: taken over lower < x <= upper | the variable's name |
 
     `notation` remembers a spelling (0.50, say) and takes no part in equality.
+
+    >>> formula = read_formula("x/x + y")
+    >>> formula.variables, formula.expr
+    (('x', 'y'), y + 1)
     """
 
     op: str

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from symbounds.errors import InputError, require_whole
+from symbounds.errors import InputError, require_kind, require_whole
 from symbounds.sampling import Options
 from symbounds.sampling.batches import generator
+from symbounds.sampling.estimating import MAX_TRIALS
 from symbounds.sampling.methods import Array
 from symbounds.verdicts import Verdict
 
@@ -135,8 +136,13 @@ def check_random_class(
     A sample is an array with a row for each point, and a member is its description: a number, an array, or
     a tuple of such and of words. Points have `dimension` small whole coordinates, unless `sampler(rng, n)`
     draws them. Samples have from `min_size` to `max_size` points, by default up to 12 more than the least.
+
+    >>> print(check_random_class(lambda sample: [(row[0], "left") for row in sample]).verdict)
+    supported
     """
-    Options(seed=seed, trials=trials)
+    Options(seed=seed)
+    require_whole("trials", trials, 1, MAX_TRIALS)
+    require_kind(Callable | None, "a function of (rng, n)", sampler=sampler)
     require_whole("dimension", dimension, 1, 1000)
     require_whole("min_size", min_size, 1, 10_000)
     max_size = min_size + 12 if max_size is None else max_size

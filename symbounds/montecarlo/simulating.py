@@ -97,6 +97,9 @@ def sweep(
     """`simulate` at every combination of values given as lists, or as "first:last:count".
 
     `error` is for the whole sweep, and `trials` for each point.
+
+    >>> [str(point.verdict) for point in sweep("lemma6", n=[10, 20]).points]
+    ['supported', 'supported']
     """
     options = Options(seed, _count(trials), error, method, stop_early, workers, executor, progress)
     return run_sweep(

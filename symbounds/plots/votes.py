@@ -9,13 +9,13 @@ import numpy as np
 
 from symbounds.catalog import lookup
 from symbounds.enclosures import enclose
-from symbounds.errors import InputError
+from symbounds.errors import InputError, checked_list
 from symbounds.plots.figures import new_figure
 from symbounds.voting import Vote, find_clusters, sharper_bound
 from symbounds.voting.data import failure_of
 from symbounds.voting.entries import Array
 from symbounds.voting.infimum import TABULATED, JaegerBounds
-from symbounds.voting.vote import dimension
+from symbounds.voting.vote import checked_vote, dimension
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,19 +34,19 @@ def _distribution(axes: Axes, values: Array, label: str | None = None) -> None:
 def plot_margins(vote: Vote) -> Figure:
     figure, axes = new_figure()
     axes.axvline(0, color="grey", linewidth=0.8)
-    _distribution(axes, vote.margins)
+    _distribution(axes, checked_vote(vote).margins)
     axes.set(xlabel=r"margin $\theta$", ylabel=r"$P_n(yf(x) \leq \theta)$", ylim=(0, 1.02))
     return figure
 
 
 def plot_bounds(vote: Vote, *, confidence: float = 0.95, theorems: Iterable[str] = TABULATED) -> Figure:
     """Theorems 2 to 5 against delta, with a dot at each infimum, and the sharper bound as a level."""
-    if vote.base is None:
+    if checked_vote(vote).base is None:
         raise InputError(f"the bounds cannot be drawn, as {vote.obstacle}")
     bounds, (figure, axes) = JaegerBounds(vote, failure_of(confidence)), new_figure()
     positive = vote.margins[vote.margins > 0]
     deltas = np.geomspace(np.clip(np.median(positive) / 50, 1e-5, 0.01) if positive.size else 0.01, 1, 400)
-    for least in map(bounds.least, theorems):
+    for least in map(bounds.least, checked_list("theorems", theorems, str, "a name")):
         if least.bound is not None:
             number, _, form = least.theorem.removeprefix("jaeger2005.theorem").partition(".")
             colour, label = f"C{int(number[0]) - 2}", f"Theorem {number} {form}".replace("_", " ")
@@ -77,7 +77,8 @@ def plot_dimension() -> Figure:
 def plot_cluster_variances(vote: Vote, counts: Iterable[int] = (1, 2, 4, 6)) -> Figure:
     """The paper's Figure 2, for this vote."""
     figure, axes = new_figure()
-    for count, clusters in {len(each): each for each in (find_clusters(vote, p) for p in counts)}.items():
+    found = (find_clusters(vote, p) for p in (counts if isinstance(counts, Iterable) else [counts]))
+    for count, clusters in {len(each): each for each in found}.items():
         _distribution(axes, clusters.variances, f"{count} cluster{'s' * (count > 1)}")
     axes.set(xlabel=r"$\delta$", ylabel=r"$P_n(\sigma^2(c; x) \leq \delta)$", ylim=(0, 1.02))
     axes.legend(frameon=False)

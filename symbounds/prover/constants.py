@@ -40,6 +40,9 @@ class BestConstant:
     `holds` is ">=" if the claim holds for every value from `upper` on, and "<=" if for every value up to
     `lower`: that is `proof`. `refutation` shows it to fail at the other end. For an integer that end is
     moved in by one, so the two are equal when the threshold is known exactly.
+
+    >>> print(constant("x*(1 - x) <= c", "c", given="0 <= x <= 1").upper)
+    0.25
     """
 
     claim: Claim

@@ -31,7 +31,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Decision:
-    """`witness` is the point of a `refuted` or `undefined` verdict; only `unknown` has no certificate."""
+    """`witness` is the point of a `refuted` or `undefined` verdict; only `unknown` has no certificate.
+
+    >>> decision = prove("x**2 >= x", given="x >= 0")
+    >>> print(decision.verdict, *decision.witness)
+    refuted x
+    """
 
     claim: Claim
     verdict: Verdict

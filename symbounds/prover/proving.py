@@ -27,7 +27,12 @@ SEARCH_FAULT = "the search stopped on a fault of its own"
 
 
 class Rejected(Exception):
-    """The certificate does not establish what it states, or states another claim."""
+    """The certificate does not establish what it states, or states another claim.
+
+    >>> verify(prove("x <= x + 1").certificate, "x <= x - 1")
+    Traceback (most recent call last):
+    symbounds.prover.proving.Rejected: it is about another claim: x <= x + 1
+    """
 
 
 def _same(a: Claim, b: Claim) -> bool:

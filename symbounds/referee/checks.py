@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Protocol
 
 from symbounds.bounds import Bound
-from symbounds.errors import unknown_name
+from symbounds.errors import require_kind, unknown_name
 from symbounds.referee.evidence import Evidence
 
 if TYPE_CHECKING:
@@ -23,12 +23,19 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True, init=False)
 class Erratum:
-    """A failure that is already known: how much it matters, and what mends it. It changes no verdict."""
+    """A failure that is already known: how much it matters, and what mends it. It changes no verdict.
+
+    >>> known = Erratum("corner", "Take x != 0.")
+    >>> check = Paper("note").section("lemma1").check("square", "line 2", "x**2 > 0", erratum=known)
+    >>> print(check.erratum.severity)
+    corner
+    """
 
     severity: Severity
     repair: str
 
     def __init__(self, severity: str, repair: str) -> None:
+        require_kind(str, "text", severity=severity, repair=repair)
         if severity not in list(Severity):
             raise unknown_name("severity", str(severity), Severity)
         object.__setattr__(self, "severity", Severity(severity))
@@ -46,6 +53,9 @@ class Check:
     """One claim of a paper. `needs` has the ids of earlier checks that it builds on.
 
     A step of a derivation has the `bound` that it arrives at. `file` and `line` say where it is written.
+
+    >>> Paper("note").section("lemma1", "Lemma 1").check("square", "the last line", "x**2 >= 0").where
+    'Lemma 1, the last line'
     """
 
     paper: str

@@ -13,7 +13,7 @@ from symbounds.bounds import Argued, Argument, Bound, Cited, Derivation, Obligat
 from symbounds.bounds.argument import Lemma, read_points
 from symbounds.bounds.partwise import partwise
 from symbounds.bounds.steps.implying import side_conditions
-from symbounds.errors import InputError, unknown_name
+from symbounds.errors import InputError, require_kind, unknown_name
 from symbounds.formulas import Readable, read_formula
 from symbounds.referee.checks import Check, Erratum, Test, Theorem
 from symbounds.referee.kinds import Agreement, Proof, Simulated, Trusted
@@ -48,9 +48,16 @@ def _states(bound: Bound, statement: Bound) -> bool:
 
 
 class Paper:
-    """Checks and theorems by id, in the order of the paper. Add them through `section`."""
+    """Checks and theorems by id, in the order of the paper. Add them through `section`.
+
+    >>> paper = Paper("note")
+    >>> _ = paper.section("lemma1").check("tangent", "the tangent", "log(x) <= x - 1", given="x > 0")
+    >>> paper
+    Paper('note', 1 checks)
+    """
 
     def __init__(self, name: str, title: str = "") -> None:
+        require_kind(str, "text", title=title)
         self.name, self.title = _valid(name), title or name
         self.checks: dict[str, Check] = {}
         self.theorems: dict[str, Theorem] = {}
@@ -61,6 +68,7 @@ class Paper:
 
     def section(self, id: str, title: str = "") -> Section:
         """A lemma, a theorem or any other part. Its id starts the ids of its checks."""
+        require_kind(str, "text", title=title)
         return Section(self, _valid(id), title or id)
 
     def add(self, check: Check) -> Check:
@@ -94,7 +102,12 @@ class Paper:
 
 @dataclass(frozen=True)
 class Section:
-    """Each method adds a check and returns it. `name` ends its id, and `says` tells where it is found."""
+    """Each method adds a check and returns it. `name` ends its id, and `says` tells where it is found.
+
+    >>> lemma = Paper("note").section("lemma1", "Lemma 1")
+    >>> lemma.check("tangent", "the tangent", "log(x) <= x - 1", given="x > 0").id
+    'lemma1.tangent'
+    """
 
     paper: Paper
     id: str
@@ -111,6 +124,7 @@ class Section:
         bound: Bound | None = None,
     ) -> Check:
         """A check with any kind of test."""
+        require_kind(str, "text", says=says)
         if not isinstance(erratum, Erratum | None):
             raise InputError("an erratum is written Erratum(severity, repair)")
         id, paper = f"{self.id}.{_valid(name)}", self.paper
@@ -168,6 +182,7 @@ class Section:
 
     def trust(self, fact: Cited | Argued, *, needs: Checks = ()) -> Check:
         """A fact from the literature, or argued in prose. `needs` are the checks that the prose relies on."""
+        require_kind(Cited | Argued, "a Cited or an Argued", fact=fact)
         if fact not in self.paper.shared:
             self.paper.shared[fact] = self.add(
                 self._unused(re.sub(r"\W+", "_", fact.id)), fact.says, Trusted(fact), needs=needs
@@ -177,9 +192,11 @@ class Section:
         return self.paper.shared[fact]
 
     def cite(self, name: str, says: str, source: str) -> Check:
+        require_kind(str, "text", name=name, says=says, source=source)
         return self.trust(Cited(name, says, source))
 
     def argue(self, name: str, says: str, source: str, *, needs: Checks = ()) -> Check:
+        require_kind(str, "text", name=name, says=says, source=source)
         return self.trust(Argued(name, says, source), needs=needs)
 
     def follow(
@@ -190,8 +207,8 @@ class Section:
         try_at: Points = (),
     ) -> Check:
         """A check for each step that has none yet; the last is returned. `errata` is keyed by step."""
-        if not isinstance(derivation, Derivation):
-            raise InputError(f"expected a derivation, but found {derivation!r:.60}")
+        require_kind(Derivation, "a Derivation", derivation=derivation)
+        require_kind(Mapping | None, "a dictionary of steps and errata", errata=errata)
         errata, points, known = dict(errata or {}), read_points(try_at), self.paper.shared
         for step in derivation.steps:
             if step in known:
@@ -223,6 +240,8 @@ class Section:
         erratum: Erratum | None = None,
     ) -> Check:
         """The derivation ends in exactly the stated bound, so any change to a constant of it is reported."""
+        require_kind(Derivation, "a Derivation", derivation=derivation)
+        require_kind(Bound, "a Bound", stated=stated)
         derived = derivation.bound
         equal = Obligation(
             "the derived bound equals the stated one",
@@ -248,6 +267,8 @@ class Section:
 
         `repaired` ends a second proof, which `repair` describes. `tests` are consequences of the statement.
         """
+        require_kind(Bound | None, "a Bound", statement=statement)
+        require_kind(str, "text", repair=repair)
         paper = self.paper
         if self.id in paper.theorems:
             raise InputError(f"the section {self.id} already has a theorem")

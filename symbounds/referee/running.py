@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from symbounds.errors import InputError, checked_seconds, unknown_name
+from symbounds.errors import InputError, checked_list, checked_seconds, require_kind, unknown_name
 from symbounds.referee.checks import Check, Theorem
 from symbounds.referee.deciding import Decider
 from symbounds.referee.finding import find_papers
@@ -63,7 +63,7 @@ class Referee:
         self, papers: Iterable[Paper], *, only: str | Iterable[str] = (), progress: Progress | None = None
     ) -> Audit:
         start, papers = time.perf_counter(), tuple(papers)
-        patterns = [only] if isinstance(only, str) else list(only)
+        patterns = list(checked_list("only", only, str, "an id"))
         items: list[Check | Theorem] = [check for paper in papers for check in paper.checks.values()]
         items += [theorem for paper in papers for theorem in paper.theorems.values()]
         for pattern in patterns:
@@ -101,6 +101,11 @@ def audit(
 
     `only` has ids of checks or sections. `timeout` is in seconds for each claim put to the prover.
     `store` is a folder in which its answers are kept for the next audit.
+
+    >>> print(*(each.verdict for each in audit("jaeger2005", only="theorem2.put_N").outcomes))
+    refuted
     """
+    require_kind(Store | str | Path | None, "a folder", store=store)
+    require_kind(Callable | None, "a function", progress=progress)
     kept = Store(store) if isinstance(store, str | Path) else store
     return Referee(timeout, kept).audit(find_papers(papers), only=only, progress=progress)

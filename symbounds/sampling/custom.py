@@ -13,7 +13,7 @@ import numpy as np
 from symbounds.bounds import Bound, Symbol
 from symbounds.catalog import resolve
 from symbounds.enclosures.balls import is_whole
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_kind
 from symbounds.formulas import Readable, read_formula, read_name, read_names, read_relations
 from symbounds.sampling.experiments import SENSES, Experiment, Plan, Point, spelt
 from symbounds.sampling.methods import IMPORTANCE, Array, Exact, Method, Trials, weight_scale
@@ -49,7 +49,13 @@ def experiment(
     does but from a law that hits the event often, and `log_weight(sample, ...)` is the log of the true
     density over the proposal's. The formula `max_log_weight` bounds it on the event; without one the upper
     end of the interval is approximate.
+
+    >>> coins = experiment(lambda rng, trials, n: rng.binomial(n, 0.5, trials), lambda k: k == 0, "1/n")
+    >>> print(simulate(coins, n=4).verdict)
+    supported
     """
+    require_kind(str | None, "text", sense=sense, name=name)
+    require_kind(Mapping | None, "a dictionary of names and values", defaults=defaults)
     claim = resolve(bound)
     sense = sense or claim.op
     if sense not in SENSES:
@@ -59,10 +65,10 @@ def experiment(
     recipe = _Recipe(
         _Call.of(sampler, "sampler", 2),
         _Call.of(statistic, "statistic", 1),
-        between and _read_range(between),
+        None if between is None else _read_range(between),
         None if exact is None else read_formula(exact),
-        proposal and _Call.of(proposal, "proposal", 2),
-        log_weight and _Call.of(log_weight, "log_weight", 1),
+        None if proposal is None else _Call.of(proposal, "proposal", 2),
+        None if log_weight is None else _Call.of(log_weight, "log_weight", 1),
         None if max_log_weight is None else read_formula(max_log_weight),
     )
     calls = [each for each in (recipe.sampler, recipe.statistic, recipe.proposal, recipe.log_weight) if each]

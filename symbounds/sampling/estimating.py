@@ -10,7 +10,7 @@ from statistics import NormalDist
 from flint import arb
 
 from symbounds.enclosures.balls import Number, precision, rational
-from symbounds.errors import InputError, require_whole, unknown_name
+from symbounds.errors import InputError, require_flags, require_kind, require_whole, unknown_name
 from symbounds.sampling.batches import Progress, Totals, running_totals
 from symbounds.sampling.intervals import mean_lower, proportion_lower, proportion_upper
 from symbounds.sampling.methods import METHODS, Estimate, Exact, Method, Trials
@@ -45,7 +45,9 @@ class Options:
             require_whole("workers", self.workers, 1, MAX_WORKERS)
         if not (isinstance(self.error, float) and 1e-100 <= self.error <= 0.5):
             raise InputError("the error probability must be between 1e-100 and 0.5")
-        if self.method is not None and self.method not in METHODS:
+        require_flags(stop_early=self.stop_early)
+        require_kind(Callable | None, "a function", progress=self.progress)
+        if self.method is not None and str(self.method) not in METHODS:
             raise unknown_name("method", str(self.method), METHODS)
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise InputError("executor must be a concurrent.futures executor")

@@ -13,7 +13,7 @@ from flint import arb
 from symbounds.catalog import resolve
 from symbounds.enclosures.balls import Imprecise, Number, is_exact
 from symbounds.enclosures.points import value_at
-from symbounds.errors import InputError, unknown_name
+from symbounds.errors import InputError, require_kind, unknown_name
 from symbounds.formulas import Claim, Formula, Readable, read_claim
 from symbounds.testing.holding import arguments_of, refuse_long_sums
 from symbounds.testing.hunting import Outcome, Strategies, about, hunt, read_strategies
@@ -98,9 +98,12 @@ def assert_agrees(
     The function gets the bound's parameters by name, within its hypotheses and `given`, as floats, ints and
     arrays. `values` replaces parameters that it does not take. With `sense=">="` it may be above the bound
     by any amount, and with "<=" below.
+
+    >>> assert_agrees(lambda t, n: (t / n) ** 0.5, "sqrt(t/n)", given="t > 0, n >= 1")
     """
     __tracebackhide__ = True
-    if sense not in _SENSES:
+    require_kind(numbers.Real, "a number", relative=relative, absolute=absolute)
+    if str(sense) not in _SENSES:
         raise unknown_name("sense", str(sense), _SENSES)
     if not (0 <= relative < 1 and 0 <= absolute < math.inf):
         raise InputError(

@@ -2,7 +2,7 @@
 
 import inspect
 import numbers
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq
 
 from symbounds.enclosures.balls import Imprecise, Number, fraction, has_sign, is_exact, precision
 from symbounds.enclosures.points import value_at
-from symbounds.errors import InputError
+from symbounds.errors import InputError, checked_seconds, require_flags, require_kind
 from symbounds.formulas import Claim, Formula, Readable, Relation, read_claim, read_name
 from symbounds.formulas.claim import SIGNS
 from symbounds.testing.hunting import (
@@ -177,8 +177,14 @@ def assert_holds(
 
     A claim that survives `examples` points and a descent from the closest goes to the prover for `timeout`
     seconds, unless `prove` is off. The result is `proved`, or else `supported`.
+
+    >>> print(assert_holds("log(1 + x) <= x", given="x >= 0", timeout=30))
+    proved
     """
     __tracebackhide__ = True
+    require_flags(prove=prove)
+    require_kind(Mapping | None, "a dictionary of names and strategies", strategies=strategies)
+    timeout = checked_seconds(timeout)
     check: Check
     if is_function := callable(claim) and not hasattr(claim, "free_symbols"):
         mentioned = read_claim("0 = 0", given).variables + tuple(map(read_name, strategies or ()))

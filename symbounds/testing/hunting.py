@@ -15,7 +15,7 @@ from hypothesis.errors import InvalidArgument, NoSuchExample, Unsatisfiable
 
 from symbounds.enclosures.balls import Imprecise
 from symbounds.enclosures.points import Undefined, with_enough_precision
-from symbounds.errors import InputError, require_whole, unknown_name
+from symbounds.errors import InputError, require_kind, require_whole, unknown_name
 from symbounds.formulas import Claim, Relation, apply, read_name, variable
 from symbounds.testing.reals import TooLong
 from symbounds.testing.regions import BITS, REACH, Point, Region, Spot, lowest, satisfies
@@ -28,7 +28,12 @@ _GRAINS = (2.0, 1.0, 0.5, 0.2, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6, 1e-8, 1e-10, 1
 
 
 class Counterexample(AssertionError):
-    """An assertion fails at `witness`, which maps each name to its exact value."""
+    """An assertion fails at `witness`, which maps each name to its exact value.
+
+    >>> assert_holds("1/x != 0")
+    Traceback (most recent call last):
+    symbounds.testing.hunting.Counterexample: at x = 0: 1/x has no value: division by zero
+    """
 
     def __init__(self, message: str, witness: Point | None = None) -> None:
         super().__init__(message)
@@ -213,6 +218,7 @@ def _simpler(spots: list[Spot]) -> Iterator[list[Spot]]:
 
 
 def read_strategies(strategies: Strategies | None, claim: Claim) -> Strategies:
+    require_kind(Mapping | None, "a dictionary of names and strategies", strategies=strategies)
     drawn = {read_name(name): strategy for name, strategy in (strategies or {}).items()}
     for name, strategy in drawn.items():
         if name not in claim.variables:

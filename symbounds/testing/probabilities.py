@@ -1,12 +1,13 @@
 """`assert_probability`: a claim about chance, with a stated rate of false alarms."""
 
+import numbers
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_kind
 from symbounds.formulas import Readable
 from symbounds.sampling import DEFAULT_ERROR, Simulation, experiment
 from symbounds.verdicts import Verdict
@@ -44,10 +45,14 @@ def assert_probability(
     the name of one, may stand for it. A true claim raises `AssertionError` with probability at most
     `false_alarm`. A run that could miss a violation by more than the share `tolerance` of the bound passes
     nothing: it raises `InputError`, which says how many trials it would take.
+
+    >>> print(assert_probability(lambda rng, trials: rng.random(trials) < 0.1, "1/5").verdict)
+    supported
     """
     __tracebackhide__ = True
     from symbounds.montecarlo import simulate
 
+    require_kind(numbers.Real, "a number", tolerance=tolerance)
     if not 0 <= tolerance < 1:
         raise InputError("the tolerance must be in [0, 1)")
     if callable(event):

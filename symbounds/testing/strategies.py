@@ -6,7 +6,7 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from symbounds.errors import InputError, require_whole
+from symbounds.errors import InputError, require_flags, require_whole
 from symbounds.formulas import Readable, read_claim
 from symbounds.prover.search.domains import STRETCH
 from symbounds.testing.regions import REACH, Point, Region, Spot
@@ -43,6 +43,10 @@ def points(
 
     Integers come as `int` and other values as `Fraction`. Only a value that an equation forces to be
     irrational comes as a `Formula`.
+
+    >>> from hypothesis import find
+    >>> find(points("log(n) >= 0", given="n >= 2", integers="n"), lambda point: point["n"] == 2)
+    {'n': 2}
     """
     region = Region(read_claim(claim, given, integers))
     region.land(region.anchor)
@@ -64,8 +68,14 @@ def _normalised(shares: list[Fraction]) -> Vector:
 def weight_vectors(
     min_size: int = 1, max_size: int = 20, *, positive: bool = False
 ) -> st.SearchStrategy[Vector]:
-    """Weights that add to exactly 1: equal, sparse, lopsided, or decaying as a power or geometrically."""
-    small = st.integers(int(positive), 12).map(Fraction)
+    """Weights that add to exactly 1: equal, sparse, lopsided, or decaying as a power or geometrically.
+
+    >>> from hypothesis import find
+    >>> sum(find(weight_vectors(), lambda weights: len(weights) == 3))
+    Fraction(1, 1)
+    """
+    require_flags(positive=positive)
+    small = st.integers(1 if positive else 0, 12).map(Fraction)
     share = small | st.integers(1, 30).map(lambda k: Fraction(1, 10**k))
 
     def of_size(size: int) -> st.SearchStrategy[list[Fraction]]:
@@ -85,7 +95,12 @@ def _grid(levels: int) -> st.SearchStrategy[Fraction]:
 
 
 def margins(min_size: int = 1, max_size: int = 50) -> st.SearchStrategy[Vector]:
-    """Values of y f(x) in [-1, 1], with ties, with 0 and the ends, and with values barely off 0."""
+    """Values of y f(x) in [-1, 1], with ties, with 0 and the ends, and with values barely off 0.
+
+    >>> from hypothesis import find
+    >>> print(*find(margins(), lambda values: min(values) == -1))
+    -1
+    """
     _sizes(min_size, max_size)
     tiny = st.builds(lambda sign, k: Fraction(sign, 10**k), st.sampled_from([1, -1]), st.integers(1, 30))
     return st.lists(_grid(1) | _grid(4) | _grid(1000) | tiny, min_size=min_size, max_size=max_size).map(tuple)
@@ -99,7 +114,12 @@ def finite_classes(
     *,
     values: Readable = None,
 ) -> st.SearchStrategy[tuple[Vector, ...]]:
-    """Distinct functions on a finite set, a row each, with the given `values` or with quarters in [-1, 1]."""
+    """Distinct functions on a finite set, a row each, with the given `values` or with quarters in [-1, 1].
+
+    >>> from hypothesis import find
+    >>> len(find(finite_classes(values=[-1, 1]), lambda rows: len(rows) > 2))
+    3
+    """
     _sizes(min_functions, max_functions, "functions")
     _sizes(min_points, max_points, "points")
     quarters = sorted((Fraction(k, 4) for k in range(-4, 5)), key=lambda x: (x.denominator, abs(x), -x))

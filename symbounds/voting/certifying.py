@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import betaincinv
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_flags
 from symbounds.voting import rivals
 from symbounds.voting.classes import Kind, positive_integer
 from symbounds.voting.data import NotAVote, failure_of
@@ -99,6 +99,7 @@ def certify(
     >>> certify(Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000)))
     Certificate('risk <= 0.1059 with confidence 0.95, by sharper.s0')
     """
+    require_flags(independent=independent)
     failure = failure_of(confidence) / positive_integer(candidates, "candidates")
     if holdout is not None and not (isinstance(holdout, tuple | list) and len(holdout) == 2):
         raise InputError("the hold-out must be a pair (X, y)")

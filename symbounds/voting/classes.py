@@ -1,5 +1,7 @@
 """Base classes: what is known about the voters before the sample is seen."""
 
+import numbers
+import sys
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
@@ -8,7 +10,7 @@ from flint import arb, fmpq
 
 from symbounds.enclosures.balls import Number
 from symbounds.enclosures.points import value_at, with_enough_precision
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_whole
 from symbounds.formulas import Formula, Readable, read_formula
 
 
@@ -57,19 +59,27 @@ def _size(source: Readable, *variables: str) -> Formula:
 
 
 def positive_integer(value: object, name: str) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < 1:
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < 1:
         raise InputError(f"{name} must be a positive integer, not {value!r:.40}")
-    return int(value.__index__())
+    return int(value)
 
 
 def fixed_class(size: Readable) -> BaseClass:
-    """At most `size` functions, chosen without the sample."""
+    """At most `size` functions, chosen without the sample.
+
+    >>> fixed_class(100).description
+    'a class of at most 100 functions, fixed without the sample'
+    """
     count = _size(size)
     return BaseClass(Kind.FIXED, count, f"a class of at most {count} functions, fixed without the sample")
 
 
 def random_class(size: Readable) -> BaseClass:
-    """At most `size` functions on n points, as a formula in n. It must satisfy Jaeger's (2.2) and (2.3)."""
+    """At most `size` functions on n points, as a formula in n. It must satisfy Jaeger's (2.2) and (2.3).
+
+    >>> print(random_class("2*n").size)
+    2*n
+    """
     count = _size(size, "n")
     return BaseClass(
         Kind.RANDOM,
@@ -79,13 +89,21 @@ def random_class(size: Readable) -> BaseClass:
 
 
 def growth_class(size: Readable) -> BaseClass:
-    """A fixed class with at most `size` restrictions to any n points, as a formula in n."""
+    """A fixed class with at most `size` restrictions to any n points, as a formula in n.
+
+    >>> growth_class("n**2").description
+    'a fixed class with at most n**2 restrictions to n points'
+    """
     count = _size(size, "n")
     return BaseClass(Kind.GROWTH, count, f"a fixed class with at most {count} restrictions to n points")
 
 
 def vc_class(dimension: int) -> BaseClass:
-    """A fixed class of functions with values -1 and 1 (Problem 4)."""
+    """A fixed class of functions with values -1 and 1 (Problem 4).
+
+    >>> vc_class(3).description
+    'a fixed class of VC dimension at most 3'
+    """
     V = positive_integer(dimension, "the VC dimension")
     # Sauer's bound needs n >= V. Below that, its value at n = V is e^V >= 2^n.
     found = growth_class(f"(e*max(n, {V})/{V})**{V}")
@@ -93,18 +111,28 @@ def vc_class(dimension: int) -> BaseClass:
 
 
 def indexed_class(tags: int, fixed: int = 0) -> BaseClass:
-    """Functions given by one sample point and one of `tags` tags, and `fixed` others (Problems 1 to 3)."""
+    """Functions given by one sample point and one of `tags` tags, and `fixed` others (Problems 1 to 3).
+
+    >>> indexed_class(2).description
+    'a class of 2*n functions, each given by at most one sample point'
+    """
     count = read_formula("n" if positive_integer(tags, "tags") == 1 else f"{tags}*n")
-    count = count + positive_integer(fixed, "fixed") if fixed else count
+    require_whole("fixed", fixed, 0, sys.maxsize)
+    count = count + int(fixed) if fixed else count
     return BaseClass(
         Kind.INDEXED, count, f"a class of {count} functions, each given by at most one sample point"
     )
 
 
 def tree_class(features: int, *, splits: int = 1, binary: int = 0) -> BaseClass:
-    """Trees with leaves -1 and 1, at any thresholds. `binary` features are known to take two values."""
+    """Trees with leaves -1 and 1, at any thresholds. `binary` features are known to take two values.
+
+    >>> tree_class(5, splits=3).description
+    'the trees with at most 3 splits on 5 features'
+    """
     d, s = positive_integer(features, "features"), positive_integer(splits, "splits")
-    if binary and positive_integer(binary, "binary") > d:
+    require_whole("binary", binary, 0, sys.maxsize)
+    if binary > d:
         raise InputError(f"{binary} of {d} features cannot be binary")
     cuts = f"({binary} + {d - binary}*(n + 1))" if binary < d else str(d)
     # Shapes, cuts and leaves. A smaller tree is one of these with some equal leaves.

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from numbers import Real
 
 import numpy as np
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_kind
 from symbounds.voting.classes import positive_integer
 from symbounds.voting.entries import Array
-from symbounds.voting.vote import Vote
+from symbounds.voting.vote import Vote, checked_vote
 
 MAX_VOTERS = 6000
 MAX_CLUSTERS = 64
@@ -82,7 +83,14 @@ def refinements(vote: Vote) -> Iterator[Clusters]:
 
 
 def find_clusters(vote: Vote, count: int) -> Clusters:
-    """At most `count` clusters: fewer if fewer leave no variance. They are a local optimum."""
+    """At most `count` clusters: fewer if fewer leave no variance. They are a local optimum.
+
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> vote = Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000))
+    >>> find_clusters(vote, 2)
+    Clusters(2, mean variance 0)
+    """
+    checked_vote(vote)
     if positive_integer(count, "the number of clusters") > MAX_CLUSTERS:
         raise InputError(f"the search takes up to {MAX_CLUSTERS} clusters")
     if count > 1 and len(vote.weights) > MAX_VOTERS:
@@ -91,7 +99,15 @@ def find_clusters(vote: Vote, count: int) -> Clusters:
 
 
 def p_hat(vote: Vote, *, delta: float, gamma: float) -> int | None:
-    """The fewest (gamma, delta)-clusters that the search finds, which is at least the paper's p-hat."""
+    """The fewest (gamma, delta)-clusters that the search finds, which is at least the paper's p-hat.
+
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> vote = Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000))
+    >>> p_hat(vote, delta=0.1, gamma=0.1)
+    1
+    """
+    checked_vote(vote)
+    require_kind(Real, "a number", delta=delta, gamma=gamma)
     if vote.base is None:
         raise InputError(f"p-hat needs the size of the base class, but {vote.obstacle}")
     if not 0 < delta <= gamma <= 1:

@@ -34,7 +34,7 @@ _LARGEST = 2**44
 
 
 def _entry(theorem: str) -> Bound:
-    name = theorem if theorem.startswith("jaeger2005.") else f"jaeger2005.{theorem}"
+    name = "jaeger2005." + str(theorem).removeprefix("jaeger2005.")
     if name not in THEOREMS:
         raise unknown_name("theorem", theorem, THEOREMS)
     return lookup(name)
@@ -206,6 +206,9 @@ def infimum(
 
     G is the count on 2n points. Theorem 3 needs `weights`, Theorem 4 the pointwise `variances`, and Theorem 5
     the cluster `variances` and the cluster weights `alpha`.
+
+    >>> print(infimum("theorem2", [0.5] * 100_000, G=1000).figure)
+    0.4080
     """
     entry, ordered = _entry(theorem), _sorted(margins, "the margins", -1, 1)
     n = len(ordered)
@@ -282,6 +285,12 @@ class JaegerBounds:
 
 
 def jaeger_bound(vote: Vote, theorem: str, *, confidence: float = 0.95) -> RiskBound:
-    """One of Theorems 2 to 5 on a vote, such as "theorem3" or "theorem3.repaired", at its infimum."""
+    """One of Theorems 2 to 5 on a vote, such as "theorem3" or "theorem3.repaired", at its infimum.
+
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> vote = Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000))
+    >>> print(jaeger_bound(vote, "theorem2").figure)
+    6.213
+    """
     failure = failure_of(confidence)
     return largest(JaegerBounds(each, failure).least(theorem) for each in checked_vote(vote).readings())

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_flags
 from symbounds.voting.data import blocks, dense, refuse_missing
 from symbounds.voting.entries import Array
 
@@ -45,9 +45,16 @@ class RBFNetwork:
             refuse_missing(array, name)
         if arrays["coefficients"].shape != (arrays["widths"].size, len(arrays["centres"])):
             raise InputError("coefficients needs a row for each width and a column for each centre")
+        require_flags(fixed_widths=fixed_widths)
+        if np.size(bias) != 1 or np.shape(classes) != (2,):
+            raise InputError("the bias must be one number, and the classes two labels")
         if not np.all(arrays["widths"] > 0):
             raise InputError("the widths must be positive")
-        rest = {"bias": float(bias), "classes_": np.asarray(classes), "fixed_widths": fixed_widths}
+        rest = {
+            "bias": dense(bias, "bias").item(),
+            "classes_": np.asarray(classes),
+            "fixed_widths": fixed_widths,
+        }
         vars(self).update({name: array.astype(float) for name, array in arrays.items()}, **rest)
 
     def decision_function(self, X: Any) -> Array:

@@ -60,6 +60,12 @@ class Certificate:
 
     `compared` has the bounds among which the confidence was split. Each of the `others` holds at the
     confidence on its own, so their least is no certificate; they are computed on first use.
+
+    >>> from symbounds.voting import fixed_class
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> vote = Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000))
+    >>> print(certify(vote).headline)
+    risk <= 0.1059 with confidence 0.95, by sharper.s0
     """
 
     bound: float

@@ -84,5 +84,11 @@ def least_sharper(vote: Vote, failure: Fraction, *, to_beat: float = math.inf) -
 
 
 def sharper_bound(vote: Vote, *, confidence: float = 0.95) -> RiskBound:
-    """The one of S0, S1, S1g and S2 that covers the vote's base class, with its grid paid for."""
+    """The one of S0, S1, S1g and S2 that covers the vote's base class, with its grid paid for.
+
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> vote = Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000))
+    >>> print(sharper_bound(vote).figure)
+    0.1059
+    """
     return largest(least_sharper(each, failure_of(confidence)) for each in checked_vote(vote).readings())

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from symbounds.catalog import lookup
-from symbounds.errors import InputError
+from symbounds.errors import InputError, require_flags
 from symbounds.voting.classes import BaseClass, fixed_class
 from symbounds.voting.data import NotAVote, blocks, count_rows, dense, fingerprints, read_labels
 from symbounds.voting.entries import Array, estimate
@@ -57,6 +57,12 @@ class Vote:
     `groups`; by default, those that agree on the sample. Without a `base`, `obstacle` says why there is none.
     `unused` counts the voters that were listed, but left out for having no weight. If some rows may be
     copies, `originals` lists the others.
+
+    >>> from symbounds.voting import fixed_class
+    >>> outputs, labels = [[1, 1], [-1, -1], [1, -1]] * 100, [1, -1, 1] * 100
+    >>> vote = Vote.from_arrays(outputs, [2, 1], labels, fixed_class(1000))
+    >>> print(vote.margins[:3].round(2))
+    [1.   1.   0.33]
     """
 
     outputs: Callable[[slice], Array]
@@ -102,6 +108,7 @@ class Vote:
         """The vote of a fitted model on its training rows, checked against the model's own decisions."""
         from symbounds.voting.models import read_model
 
+        require_flags(independent=independent)
         return read_model(model, X, y, schema, independent=independent)
 
     def as_fixed(self) -> Vote:
@@ -166,7 +173,9 @@ class Vote:
 
     def margin_error(self, margin: Any) -> Any:
         """P_n(y f(x) <= margin), for a number or an array."""
-        return np.searchsorted(np.sort(self.margins), margin, side="right") / len(self)
+        if np.isnan(levels := dense(margin, "the margin")).any():
+            raise InputError("the margin must be a number")
+        return np.searchsorted(np.sort(self.margins), levels, side="right") / len(self)
 
     def dimension(self, delta: Any) -> Any:
         """The dimension function e_n(f, delta) of (3.7), for a number or an array."""

@@ -50,6 +50,10 @@ class Optimum:
 
     A variable in `conditions` stands for its value in `at`. An optimum that is not `attained` is
     approached towards `at`.
+
+    >>> best = optimize("x + 4/x", "x", given="x > 0")
+    >>> print(best.kind, best.value, best.at["x"])
+    numeric 4 2
     """
 
     formula: Formula

@@ -33,6 +33,9 @@ class Simplification:
 
     What could not be verified is not returned: `bound` is then the original, and `note` says why.
     `conditions` are hypotheses that had to be added.
+
+    >>> print(simplify("sqrt(t/n) + 2*sqrt(t/n)").formula)
+    3*sqrt(t/n)
     """
 
     bound: Bound

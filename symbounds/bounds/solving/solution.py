@@ -61,6 +61,10 @@ class Solution:
     | `unknown` | nothing was found |
 
     `elementary` restates a Lambert end without W: as a lower end it suffices, as an upper end it follows.
+
+    >>> found = solve("x**2 <= 4", "x")
+    >>> print(found.lower, found.upper)
+    -2 2
     """
 
     claim: Claim

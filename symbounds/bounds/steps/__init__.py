@@ -1,4 +1,9 @@
-"""Derivation steps. Each returns a `Derivation`: the new bound, and the obligations that it rests on."""
+"""Derivation steps. Each returns a `Derivation`: the new bound, and the obligations that it rests on.
+
+>>> wider = steps.weaken(derivation_of("jaeger2005.theorem2.repaired"), lookup("jaeger2005.theorem2"))
+>>> bool(wider.obligations)
+True
+"""
 
 from symbounds.bounds.steps.chaining import chain
 from symbounds.bounds.steps.concentration import bernstein, draws_needed, hoeffding, least, lower_tail
