@@ -8,12 +8,16 @@ from symbounds.deadlines import check_time
 from symbounds.enclosures.balls import Imprecise, Number, is_exact, is_whole
 
 
-def binomial_cdf(k: Number, n: Number, p: Number) -> Number:
-    """P(Bin(n, p) <= k)."""
+def _counts(k: Number, n: Number) -> tuple[int, int]:
     whole = k.floor() if is_exact(k) else k.floor().unique_fmpz()
     if whole is None or not is_whole(n):
         raise Imprecise
-    k, n = int(whole), int(n.p)
+    return int(whole), int(n.p)
+
+
+def binomial_cdf(k: Number, n: Number, p: Number) -> Number:
+    """P(Bin(n, p) <= k)."""
+    k, n = _counts(k, n)
     if k < 0 or k >= n:
         return fmpq(int(k >= 0))
     if is_exact(p) and n * p.height_bits() <= 4000:
@@ -66,7 +70,10 @@ def binomial_inverse(k: Number, n: Number, level: Number) -> Number:
     """The largest p with P(Bin(n, p) <= k) >= level. The tail falls strictly with p unless k >= n."""
     if k >= n:
         return fmpq(1)
-    seen = (k.floor() if is_exact(k) else k.mid().floor()) + arb(0)
+    seen = arb(hits := _counts(k, n)[0])
+    if level > fmpq(99, 100):
+        # The tail is too flat here for Newton's method, so the misses are counted instead.
+        return 1 - binomial_inverse(n - hits - 1, n, 1 - level)
 
     def correction(p: Number) -> Number:
         """The logarithm of the tail is concave in p, so the steps approach the root from above."""
@@ -87,8 +94,10 @@ def kl_inverse(q: Number, c: Number) -> Number:
     if is_exact(c) and c == 0:
         return q
     q, c = arb(q), arb(c)
-    low, high = _kl_bracket(q.lower(), c.lower())
-    return low.union(high if q.is_exact() and c.is_exact() else _kl_bracket(q.upper(), c.upper())[1])
+    # The ends are rounded to the working precision, so those of an exact number may differ too.
+    least, most = (q.lower(), c.lower()), (q.upper(), c.upper())
+    low, high = _kl_bracket(*least)
+    return low.union(high if least == most else _kl_bracket(*most)[1])
 
 
 def _kl_bracket(q: Number, c: Number) -> tuple[Number, Number]:

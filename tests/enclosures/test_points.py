@@ -1,3 +1,4 @@
+import math
 from fractions import Fraction
 
 import pytest
@@ -46,6 +47,15 @@ def test_binomial_cdf_encloses_the_exact_sum(k, n, p):
         total, term = total + term * a**i * b ** (n - i), term * (n - i) // (i + 1)
     found = enclose(read_formula(f"binomial_cdf({k}, {n}, {p})"))
     assert Fraction(found.lower) <= Fraction(total, p.denominator**n) <= Fraction(found.upper)
+
+
+@pytest.mark.parametrize("level", ["1e-100", "0.05", "0.5", "0.995", "0." + "9" * 40])
+@pytest.mark.parametrize(("k", "n"), [(0, 1), (3, 7), (6, 7), (1, 300), (298, 300)])
+def test_the_binomial_tail_passes_the_level_inside_the_enclosure_of_its_inverse(k, n, level):
+    found = enclose(read_formula(f"binomial_inverse({k}, {n}, {level})"))
+    low, high = Fraction(found.lower), min(Fraction(found.upper), 1)
+    tails = [sum(math.comb(n, i) * p**i * (1 - p) ** (n - i) for i in range(k + 1)) for p in (low, high)]
+    assert tails[0] >= Fraction(level) >= tails[1] and high - low < high / 10**13
 
 
 @given(st.fractions(0, Fraction(99, 100), max_denominator=100), st.integers(-12, 0))
