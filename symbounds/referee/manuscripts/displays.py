@@ -10,6 +10,7 @@ from symbounds.errors import InputError
 from symbounds.formulas import Formula, Relation
 from symbounds.formulas.limits import refuse_deep
 from symbounds.formulas.names import refuse_mixed_epsilons
+from symbounds.referee.manuscripts.doubts import other_reading
 from symbounds.referee.manuscripts.language.definitions import is_definable
 from symbounds.referee.manuscripts.language.quantities import has_rate, sides, stem, symbols
 from symbounds.referee.manuscripts.language.reader import ManuscriptReader, nodes_of
@@ -20,6 +21,8 @@ from symbounds.referee.manuscripts.language.statements import (
     read_conditions,
 )
 from symbounds.referee.manuscripts.links import Link
+from symbounds.referee.manuscripts.problems import index_letters
+from symbounds.referee.manuscripts.quantifiers import rebound, stated_ends
 from symbounds.referee.manuscripts.scopes import Setting, defining, stating, total
 from symbounds.referee.manuscripts.tex.chains import Chain, Sign
 from symbounds.referee.manuscripts.tex.rows import CHECKED
@@ -30,12 +33,13 @@ Side = Formula | str
 
 @dataclass
 class ReadChain:
-    """`local` has its own conditions."""
+    """`local` has its own conditions, and `universal` the variables that they take "for all"."""
 
     chain: Chain
     sides: list[Side]
     clause: Statement = field(default_factory=Statement)
     local: Setting = field(default_factory=Setting)
+    universal: set[str] = field(default_factory=set)
 
     def relation(self, place: int) -> Relation | None:
         left, right, op = (
@@ -60,7 +64,7 @@ def _side(reader: ManuscriptReader, text: str) -> Side:
 
 
 def _conditions(reader: ManuscriptReader, chain: Chain, read: ReadChain) -> None:
-    for text in filter(None, chain.conditions):
+    for text, universal in (each for each in chain.conditions if each.text):
         try:
             clause = read_conditions(reader, text)
         except InputError:
@@ -69,7 +73,13 @@ def _conditions(reader: ManuscriptReader, chain: Chain, read: ReadChain) -> None
         read.clause.hypotheses += clause.hypotheses
         read.clause.subjects |= clause.subjects
         read.clause.members += clause.members
-        read.local.add(Setting(clause.hypotheses, [], clause.members, clause.dimensions, clause.integers))
+        read.clause.ranged |= clause.ranged
+        read.universal |= clause.subjects if universal else set()
+        # "If a_t < 1" is about that t for a proof, and about every t for a counterexample.
+        entries = [each for each in clause.hypotheses if index_letters(sides([each.relation]))]
+        own = [replace(each, assumed=each in entries) for each in clause.hypotheses]
+        own += [replace(each, soft=True) for each in entries]
+        read.local.add(Setting(own, [], clause.members, clause.dimensions, clause.integers))
 
 
 def read_chain(chain: Chain, scope: Setting, called: set[str]) -> ReadChain:
@@ -159,8 +169,11 @@ def link_at(read: ReadChain, place: int, scope: Setting, doubt: str) -> Link | s
     doubt = doubt or f"its condition is on {', '.join(sorted(anew))}, which a display has defined" * bool(
         anew
     )
-    local = total([scope, Setting(meaningful=anew), read.local])
-    return Link(left, CHECKED[sign.text], right, local, read.chain.doubt or doubt)
+    local = total([rebound(scope, read.clause, read.universal), Setting(meaningful=anew), read.local])
+    ranged = frozenset(name for name in read.clause.subjects if "below" in stated_ends(read.clause, name))
+    link = Link(left, CHECKED[sign.text], right, local, ranged=ranged)
+    own = " ".join(read.chain.sides[place : place + 2])
+    return replace(link, doubt=read.chain.doubt or doubt or other_reading(link, own, len(read.chain.signs)))
 
 
 def premises(chains: list[ReadChain], place: int) -> Iterator[ReadChain]:

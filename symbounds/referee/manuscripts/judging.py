@@ -10,11 +10,12 @@ from textwrap import shorten
 
 from symbounds.bounds.argument import Piece
 from symbounds.errors import InputError
-from symbounds.formulas import Claim, Relation
+from symbounds.formulas import Claim, Formula, Relation
 from symbounds.referee.checks import Severity
 from symbounds.referee.deciding import Decider
 from symbounds.referee.evidence import Evidence
 from symbounds.referee.manuscripts.asymptotics import judge_rate
+from symbounds.referee.manuscripts.heeding import failure_despite
 from symbounds.referee.manuscripts.language.definitions import Expansion
 from symbounds.referee.manuscripts.language.quantities import ONE, ZERO, base_of, leaves, sides, stem, symbols
 from symbounds.referee.manuscripts.language.showing import shown, shown_relation
@@ -54,6 +55,22 @@ def _proved(proof: Proof, problem: Problem, lines: list[int]) -> Evidence:
         Verdict.PROVED,
         summary + f"; with {', '.join(constants)} taken not to be random" * bool(constants),
         decisions=proof.decisions,
+    )
+
+
+def _named(term: Formula) -> str:
+    is_norm = any(part.op == "call" and part.name.startswith("ball") for part in term.walk())
+    return "a norm" if is_norm else str(shown(base_of(term)))
+
+
+def _may_need(careful: Problem, unread: list[str]) -> Evidence:
+    own = symbols(*sides([careful.goal]))
+    soft = [each.relation for each in reversed(careful.hypotheses) if each.soft]
+    nearest = sorted(soft, key=lambda each: not symbols(*sides([each])) <= own)
+    named = dict.fromkeys([*map(repr, unread), *(str(shown_relation(each)) for each in nearest)])
+    needs = ", ".join(islice(named, 3)) or "a symbol to be an integer"
+    return Evidence(
+        Verdict.UNKNOWN, f"{NOT_IMPLIED}; it may need {needs}, which no given, let or assume states"
     )
 
 
@@ -115,16 +132,19 @@ class LinkTest:
     def _doubt(self) -> str:
         """Why a failure would not be the author's."""
         scope = self.link.scope
-        return self.link.doubt or next(iter(scope.doubts), "") or ("" if scope.given else "nothing is given")
+        if not scope.given:
+            return "nothing is given"
+        matrix = self._posed and self.link.notation.has_matrix(self._posed.problem.goal)
+        return (
+            self.link.doubt or next(iter(scope.doubts), "") or "its symbols may be no numbers" * bool(matrix)
+        )
 
     def _judged(self, posed: Posed, decider: Decider) -> Evidence:
         problem = posed.problem
         if clash := self._clash(decider):
             return clash
         if self.link.is_rate:
-            evidence = judge_rate(self.link, problem, decider)
-            excused = evidence.verdict.failed and self._doubt
-            return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}: {evidence.summary}") if excused else evidence
+            return self._rate(problem, decider)
         deducers = [
             Deducer(each, decider, patient=not Meanings(each).is_lopsided)
             for each in (problem, *posed.updated)
@@ -135,8 +155,7 @@ class LinkTest:
         if deducers[0].patient and (proof := prove_inside(Deducer(problem, decider, patient=False), 1)):
             return _proved(proof, problem, [])
         closed = without_optima(deducers[0])
-        firm = replace(closed, hypotheses=tuple(each for each in problem.hypotheses if not each.soft))
-        tries = failures(firm, decider)
+        tries = failures(closed, decider)
         first = list(islice(tries, 2))
         # An instance with a quantity left opaque may fail though the link can be proved.
         if not any(each and (each.real or not each.instance.hides_structure) for each in first):
@@ -151,13 +170,24 @@ class LinkTest:
         if found is None:
             return Evidence(Verdict.UNKNOWN, "neither a proof nor a counterexample was found")
         if not found.real:
-            terms = dict.fromkeys(str(shown(base_of(each))) for each in found.instance.opaque.values())
+            terms = dict.fromkeys(map(_named, found.instance.opaque.values()))
             names = shorten(", ".join(terms), _LONGEST_NAMES, placeholder=" ...")
             return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}; it may rest on the meaning of {names}")
         if self._doubt:
             why = "" if not self.link.scope.given else f", and {self._doubt}"
             return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}{why}; {found.summary}")
         return self._finding(closed, found, decider)
+
+    def _rate(self, problem: Problem, decider: Decider) -> Evidence:
+        evidence = judge_rate(self.link, problem, decider)
+        if not evidence.verdict.failed:
+            return evidence
+        careful, unread = self.link.with_text(problem, [])
+        if self._doubt:
+            return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}: {evidence.summary}")
+        if careful != problem and not judge_rate(self.link, careful, decider).verdict.failed:
+            return _may_need(careful, unread)
+        return evidence
 
     def _clash(self, decider: Decider) -> Evidence | None:
         """Under hypotheses that nothing meets, every link would be true."""
@@ -215,16 +245,13 @@ class LinkTest:
             for _, other, evidence in self._neighbours(problem, decider)
             if "may rest on the meaning" in evidence.summary and own & Meanings(other).symbols
         ]
-        careful = replace(problem, hypotheses=(*problem.hypotheses, *taken))
-        if soft := [each.relation for each in careful.hypotheses if each.soft]:
-            if (
-                again := next((each for each in failures(careful, decider) if each and each.real), None)
-            ) is None:
-                named = ", ".join(str(shown_relation(each)) for each in soft[:3])
-                return Evidence(
-                    Verdict.UNKNOWN,
-                    f"{NOT_IMPLIED}; it may need {named}, which no given, let or assume states",
-                )
+        careful, unread = self.link.with_text(problem, taken)
+        qualified = self.earlier[len(self.earlier) - self.link.qualifies :] if self.link.qualifies else ()
+        if any(each.run(decider).verdict != Verdict.PROVED for each in qualified):
+            return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}; it may be a condition of the link beside it")
+        if careful != problem:
+            if (again := failure_despite(careful, decider)) is None:
+                return _may_need(careful, unread)
             found = again
         mended = repair(problem, found, decider)
         corner = (

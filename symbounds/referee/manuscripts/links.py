@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import dataclass, field, replace
 
+from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation, variable
 from symbounds.referee.manuscripts.language.definitions import Definition, Expansion, is_definable
+from symbounds.referee.manuscripts.language.notation import Notation
 from symbounds.referee.manuscripts.language.quantities import (
+    LEAVES,
     ONE,
     ZERO,
     has_rate,
@@ -16,10 +20,12 @@ from symbounds.referee.manuscripts.language.quantities import (
     stem,
     symbols,
 )
-from symbounds.referee.manuscripts.language.showing import shown_relation
+from symbounds.referee.manuscripts.language.showing import shown, shown_relation
 from symbounds.referee.manuscripts.language.statements import Hypothesis
 from symbounds.referee.manuscripts.language.types import Typing
+from symbounds.referee.manuscripts.limits import Limit, of_members
 from symbounds.referee.manuscripts.problems import Problem, index_letters
+from symbounds.referee.manuscripts.rules.polynomials import value_of
 from symbounds.referee.manuscripts.scalars import connected
 from symbounds.referee.manuscripts.scopes import Setting
 
@@ -54,7 +60,7 @@ def _counters(relations: list[Relation]) -> set[str]:
     }
 
 
-def _positive(goal: Relation, typing: Typing) -> list[Hypothesis]:
+def _positive(goal: Relation, typing: Typing, ranged: frozenset[str]) -> list[Hypothesis]:
     found: dict[Formula, frozenset[str]] = {}
     means = symbols(*(part for side in sides([goal]) for part in side.walk() if part.op == "mean"))
     for leaf in (each for side in sides([typing.lowered(goal)]) for each in leaves(side)):
@@ -64,18 +70,30 @@ def _positive(goal: Relation, typing: Typing) -> list[Hypothesis]:
             letters = "ijkl"[: len(leaf.args)]
             found[leaf.with_args(*map(variable, letters))] = frozenset(letters)
     found |= {variable(name): frozenset() for name in _counters([goal])}
-    return [Hypothesis(Relation(leaf, ">", ZERO), every) for leaf, every in found.items()]
+    return [
+        Hypothesis(Relation(leaf, ">", ZERO), every)
+        for leaf, every in found.items()
+        if leaf.name not in ranged
+    ]
 
 
 @dataclass(frozen=True)
 class Link:
-    """`sign` is the relation's, or one that hides a constant. `doubt` is a reason never to refute it."""
+    """`sign` is the relation's, or one that hides a constant. `doubt` is a reason never to refute it.
+
+    `notes` has what its display and the text after it say, and `ranged` the variables that its condition
+    bounds from below. It may itself be a condition of the last `qualifies` links.
+    """
 
     left: Formula
     sign: str
     right: Formula
     scope: Setting
     doubt: str = ""
+    ranged: frozenset[str] = frozenset()
+    notes: tuple[Setting, ...] = ()
+    qualifies: int = 0
+    notation: Notation = field(default_factory=Notation)
 
     @property
     def is_rate(self) -> bool:
@@ -89,35 +107,67 @@ class Link:
             self.right,
         )
 
-    def _typing(self, goal: Relation, hypotheses: list[Hypothesis]) -> Typing:
-        scope, relations = self.scope, [goal, *(each.relation for each in hypotheses if not each.soft)]
-        return Typing(relations, scope.dimensions, scope.random, scope.fixed, scope.integer)
-
     def _problem(self, definitions: list[Definition]) -> tuple[Problem, list[Relation]]:
-        """With what a reader should be shown of its definitions and hypotheses."""
+        """Without the text. With what a reader should be shown of its definitions and hypotheses."""
         scope, own, other = self.scope, Expansion(definitions), Expansion(definitions)
         goal = mapped(self.relation, own)
-        written = [each.written_out(other) for each in scope.hypotheses]
-        listed = [(each, _of(each)) for each in written if each.relation.left != each.relation.right]
-        sizes = [size for name, size in scope.dimensions.items() if name in symbols(*sides([goal]))]
-        hypotheses = connected(symbols(*sides([goal]), *sizes), listed)
-        typing, firm = self._typing(goal, hypotheses), [each for each in hypotheses if not each.soft]
-        counters = _counters([goal, *(each.relation for each in hypotheses)])
-        counters |= set(typing.dimension.variables if typing.dimension else ())
+        if self.notation.other_base:
+            raise InputError(r"the text gives \log another base; write \log_2 or \ln")
+        if leaf := self.notation.misread(goal):
+            name, kind = shown(leaf), self.notation.kind(leaf)
+            raise InputError(rf"{name} may be {kind}; if it is a number, give {name.latex} \in \mathbb{{R}}")
+        written = (each.written_out(other) for each in scope.hypotheses if not each.soft)
+        firm = self._bearing_on(goal, [each for each in written if not self.notation.misread(each.relation)])
+        relations = [goal, *(each.relation for each in firm)]
+        _refuse_quasinorms(relations)
+        typing = Typing(relations, scope.dimensions, scope.random, scope.fixed, scope.integer, self.notation)
+        counters = _counters(relations) | set(typing.dimension.variables if typing.dimension else ())
         bounded = {name for each in firm for name in _bounded(each.relation)}
         implied = [Hypothesis(Relation(variable(name), ">=", ONE)) for name in sorted(counters - bounded)]
         implied += [Hypothesis(Relation(each, ">=", ONE)) for each in _sizes([goal])]
-        implied += [] if scope.given else _positive(goal, typing)
+        implied += [] if scope.given else _positive(goal, typing, self.ranged)
         indices = index_letters(sides([goal])) & set("ijkst") if counters else set()
         problem = Problem(
             goal,
-            tuple(_of_numbers(each, typing) for each in (*hypotheses, *implied)),
+            tuple(_of_numbers(each, typing) for each in (*firm, *implied)),
             frozenset(scope.integer | counters | indices),
             tuple(scope.members),
             typing,
             frozenset(scope.meaningful.difference(*map(_of, firm))),
         )
         return problem, [each.relation for each in own.used] + [each.relation for each in firm + implied]
+
+    def _bearing_on(self, goal: Relation, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+        listed = [(each, _of(each)) for each in hypotheses if each.relation.left != each.relation.right]
+        sizes = [size for name, size in self.scope.dimensions.items() if name in symbols(*sides([goal]))]
+        return connected(symbols(*sides([goal]), *sizes), listed)
+
+    def with_text(self, problem: Problem, steps: list[Hypothesis]) -> tuple[Problem, list[str]]:
+        """With all that a counterexample must respect, `steps` included; and the words that were not read."""
+        text, expansion = Setting(), Expansion(self.scope.definitions)
+        for each in (self.scope, *self.notes):
+            text.extend(each)
+        written = [each.written_out(expansion) for each in text.hypotheses]
+        others = [
+            _of_numbers(
+                replace(each, soft=True) if self.notation.misread(each.relation) else each, problem.typing
+            )
+            for each in written
+        ]
+        stated = {each.relation.ascending for each in problem.hypotheses if not (each.guards or each.assumed)}
+        new = (each for each in (*others, *steps) if each.relation.ascending not in stated)
+        hypotheses = self._bearing_on(problem.goal, list(dict.fromkeys([*problem.hypotheses, *new])))
+        hypotheses = self._bearing_on(problem.goal, _without_idle(problem.goal, hypotheses))
+        counters = _counters([each.relation for each in hypotheses])
+        wide = replace(
+            problem, hypotheses=tuple(hypotheses), integers=problem.integers | text.whole | counters
+        )
+        limits = [*text.unread, *of_members([*text.members, *text.placed], self.notation)]
+        limits += [Limit(name, f"what is said of {name}") for each in self.notes for name in each.meaningful]
+        limits = [each for each in dict.fromkeys(limits) if each.applies(wide)]
+        unexplained = text.meaningful.difference(*(_of(each) for each in hypotheses if not each.soft))
+        meaningful = problem.meaningful | unexplained | {each.name for each in limits}
+        return replace(wide, meaningful=meaningful), list(dict.fromkeys(each.words for each in limits))
 
     def pose(self) -> Posed:
         problem, known = self._problem(self.scope.definitions)
@@ -134,6 +184,34 @@ class Link:
         )
         claim = replace(claim, integers=problem.integers & set(claim.variables))
         return Posed(problem, [updated] * (updated.goal != problem.goal), claim)
+
+
+def _without_idle(goal: Relation, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    """What the text says of a quantity that stands nowhere else can be met by that quantity alone."""
+    means = (part for side in sides([goal]) for part in side.walk() if part.op == "mean")
+    averaged, names = symbols(*means), {each: _of(each) for each in hypotheses}
+    uses = Counter(name for each in (symbols(*sides([goal])), *names.values()) for name in each)
+    for each in hypotheses[::-1] * 2:
+        left, right = each.relation.left, each.relation.right
+        alone = (
+            side.op in LEAVES
+            and uses[stem(side)] == 1
+            and stem(side) not in symbols(other)
+            and averaged.isdisjoint(symbols(side))
+            for side, other in ((left, right), (right, left))
+        )
+        if each.soft and each in names and any(alone):
+            uses.subtract(names.pop(each))
+    return list(names)
+
+
+def _refuse_quasinorms(relations: list[Relation]) -> None:
+    """Below p = 1 the triangle inequality fails."""
+    norms = (part for side in sides(relations) for part in side.walk() if part.op == "norm")
+    powers = {each for norm in norms for each in norm.args[1:]}
+    for each in (each.ascending for each in relations[1:]):
+        if each.left in powers and each.op[0] == "<" and (value_of(each.right) or 2) <= 1:
+            raise InputError(f"for {each.left} below 1 the bars are no norm")
 
 
 def _bounded(relation: Relation) -> set[str]:

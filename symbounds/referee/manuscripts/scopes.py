@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from symbounds.errors import InputError, unknown_name
@@ -16,6 +16,7 @@ from symbounds.referee.manuscripts.language.definitions import Definition, Expan
 from symbounds.referee.manuscripts.language.quantities import has_rate, stem, symbols
 from symbounds.referee.manuscripts.language.reader import ManuscriptReader, nodes_of
 from symbounds.referee.manuscripts.language.statements import Hypothesis, read_hypotheses
+from symbounds.referee.manuscripts.limits import Limit
 from symbounds.referee.manuscripts.tex.outline import Directive
 
 T = TypeVar("T")
@@ -29,7 +30,8 @@ class Setting:
     """What one directive or display adds to a scope; or the sum of several.
 
     `meaningful` has symbols that were defined in a way that is not known here, and `doubts` the hypotheses
-    that could not be read.
+    that could not be read. `unread`, `whole` (integers) and `placed` (members) come from the text, and bind
+    a counterexample only.
     """
 
     hypotheses: list[Hypothesis] = field(default_factory=list)
@@ -45,6 +47,23 @@ class Setting:
     limits: list[str] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
     given: bool = False
+    unread: list[Limit] = field(default_factory=list)
+    whole: set[str] = field(default_factory=set)
+    placed: list[tuple[Formula, Formula]] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not any(vars(self).values())
+
+    def softened(self, *, givens: bool = True) -> Setting:
+        """All that it says, as what may or may not be meant. Without `givens`, what its text says."""
+        soft = [replace(each, soft=True) for each in self.hypotheses if each.soft or givens]
+        soft += [Hypothesis(x.relation, x.parameters, soft=True) for x in self.definitions if givens]
+        sizes = {name for each in self.dimensions.values() for name in each.variables}
+        whole = self.whole | (self.integer | sizes if givens else set())
+        return Setting(
+            soft, unread=list(self.unread), whole=whole, placed=self.placed + self.members * givens
+        )
 
     @property
     def displayed(self) -> set[str]:
@@ -57,16 +76,22 @@ class Setting:
         for definition in other.definitions:
             self._shadow(definition)
         # The text may set a symbol anew.
-        reset = {each.relation.left for each in other.hypotheses if each.soft and each.relation.op == "="}
+        equations = (each for each in other.hypotheses if each.soft and each.relation.op == "=")
+        reset = {each.relation.left for each in equations if not each.aside}
         reset |= {each.head for each in other.definitions}
         self.hypotheses = [
             x for x in self.hypotheses if not (x.soft and x.relation.op == "=" and x.relation.left in reset)
         ]
-        defined = {each.head for each in self.definitions}
-        self.hypotheses += [x for x in other.hypotheses if not (x.soft and x.relation.left in defined)]
+        self.extend(other)
+
+    def extend(self, other: Setting) -> None:
+        """With all but its definitions, and with nothing set anew."""
+        self.hypotheses += other.hypotheses
+        self.unread += other.unread
+        self.placed += other.placed
         self.members += other.members
         self.dimensions |= other.dimensions
-        for kind in (*_DECLARATIONS, "plain", "meaningful"):
+        for kind in (*_DECLARATIONS, "plain", "meaningful", "whole"):
             getattr(self, kind).update(getattr(other, kind))
         self.limits += other.limits
         self.doubts += other.doubts

@@ -14,12 +14,12 @@ from symbounds.referee.manuscripts import read_manuscript
 from symbounds.referee.manuscripts.instances import Instances
 from symbounds.referee.manuscripts.judging import LinkTest
 from symbounds.referee.manuscripts.rules.polynomials import TooLarge
-from tests.referee.manuscripts.scoring import FOLDER, cases
+from tests.referee.manuscripts.scoring import FOLDER, cases, passages
 
 _PIECE = re.compile(r"\\(?:begin|end)\{\w+\*?\}|\\[A-Za-z]+|[A-Za-z]{2,}|\\.|\s+|.", re.DOTALL)
 _LEAF = re.compile(r"(?<![\\A-Za-z])[A-Za-z0-9](?![A-Za-z])")
 _SIGN = re.compile(r"\\[lg]eq?\b|=|\\lesssim")
-_CASES = [text for _, text in cases()]
+_CASES = [text for _, text in (*cases(), *passages())]
 _DIRECTIVES = sorted({line for text in _CASES for line in text.splitlines() if line.startswith("%")})
 _SIDES = sorted(
     {x.strip() for text in _CASES for each in re.findall(r"\\\[(.*?)\\\]", text) for x in _SIGN.split(each)}

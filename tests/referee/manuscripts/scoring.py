@@ -23,5 +23,13 @@ def cases():
             yield expected, f"{comments}\\[ {display} \\]\n"
 
 
+def passages():
+    """Those of passages.txt: what is expected of each link, and the manuscript."""
+    text = re.sub(r"(?m)^#.*\n", "", (Path(__file__).parent / "passages.txt").read_text())
+    for passage in re.split(r"(?m)^== ?", text)[1:]:
+        expected, manuscript = passage.split("\n", 1)
+        yield expected.split(), re.sub(r"(?m)^% ", "% symbounds: ", manuscript)
+
+
 def agrees(expected, verdict):
     return {"open": not verdict.failed, "false": verdict != "proved"}.get(expected, verdict == expected)

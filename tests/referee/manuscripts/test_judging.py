@@ -8,7 +8,7 @@ import pytest
 from symbounds.prover import verify
 from symbounds.referee import Referee
 from symbounds.referee.manuscripts import read_manuscript
-from tests.referee.manuscripts.scoring import MANUSCRIPTS, agrees, cases, mark_of
+from tests.referee.manuscripts.scoring import MANUSCRIPTS, agrees, cases, mark_of, passages
 
 GIVEN = "% symbounds: given n \\ge 1, x > 0\n% symbounds: integer n\n"
 
@@ -18,6 +18,15 @@ def test_single_links(outcomes, without_repairs, expected, text):
     (outcome,) = outcomes(text)
     assert agrees(expected, outcome.verdict), outcome.evidence.summary
     assert not outcome.evidence.summary.startswith("not read")
+
+
+@pytest.mark.parametrize(("expected", "text"), list(passages()))
+def test_links_in_their_text(write, without_repairs, expected, text):
+    # A wrong verdict comes at once, while a search for what is not there takes all the time it has.
+    referee = Referee(timeout=120 if {"proved", "refuted"} & {*expected} else 6)
+    found = [referee.examine(each) for each in read_manuscript(write(text)).checks.values()]
+    assert len(found) == len(expected)
+    assert all(map(agrees, expected, (x.verdict for x in found))), [x.evidence.summary for x in found]
 
 
 def test_the_three_manuscripts(without_repairs):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from symbounds.errors import InputError
-from symbounds.formulas import Formula, Relation
+from symbounds.formulas import Formula, Relation, variable
 from symbounds.formulas.claim import refuse_shared_range
 from symbounds.formulas.latex.nodes import Nodes, excerpt, show, split
 from symbounds.formulas.latex.statements import CONDITIONS, SEPARATORS
@@ -47,6 +47,8 @@ class Hypothesis:
 
     One that is `assumed` comes from a display. One that is `soft` may not have been meant: it is kept out of
     proofs, but a counterexample must meet it. An `update` gives a vector, and proofs use it as a definition.
+    A soft one that `yields` does so to a given that it clashes with. If it is also an `aside`, it may be the
+    very case that is excluded.
     """
 
     relation: Relation
@@ -55,6 +57,8 @@ class Hypothesis:
     assumed: bool = False
     soft: bool = False
     update: bool = False
+    yields: bool = False
+    aside: bool = False
     within: tuple[tuple[Formula, Formula], ...] = ()
 
     def written_out(self, expansion: Expansion) -> "Hypothesis":
@@ -64,13 +68,17 @@ class Hypothesis:
 
 @dataclass
 class Statement:
-    """`dimensions` has the d of each x in R^d, and `members` each point with the set it is in."""
+    """`dimensions` has the d of each x in R^d, and `members` each point with the set it is in.
+
+    `ranged` has the subjects whose whole range it gives.
+    """
 
     hypotheses: list[Hypothesis] = field(default_factory=list)
     integers: set[str] = field(default_factory=set)
     dimensions: dict[str, Formula] = field(default_factory=dict)
     members: list[tuple[Formula, Formula]] = field(default_factory=list)
     subjects: set[str] = field(default_factory=set)
+    ranged: set[str] = field(default_factory=set)
 
     def state(self, relations: list[Relation], soft: bool = False) -> None:
         if has_rate(*sides(relations)):
@@ -92,6 +100,8 @@ def _membership(reader: ManuscriptReader, member: Formula, nodes: Nodes, into: S
     elif len(nodes) == 1 and show([nodes[0].bare]) == r"\mathbb{R}" and name_in(nodes[0].sup):
         if not is_definable(member):
             raise InputError("only a symbol can be given a dimension")
+        if nodes[0].sub:
+            into.state([Relation(Formula("entry", (variable("i"),), stem(member)), ">", ZERO)], soft=True)
         into.dimensions[stem(member)] = reader.expression(nodes[0].sup)
     elif [show(each) for each in items] == [r"\pm1"] and not nodes[0].scripted:
         into.state([Relation(member**2, "=", ONE)])
@@ -100,10 +110,12 @@ def _membership(reader: ManuscriptReader, member: Formula, nodes: Nodes, into: S
         into.state([Relation((member - first) * (member - second), "=", ZERO)])
     elif domain := named_set(reader, nodes):
         into.members.append((member, domain))
+        return
     else:
         raise InputError(f"the set {excerpt(nodes)} is not read")
     if whole and member.op not in ("variable", "entry"):
         raise InputError("only a symbol can be an integer")
+    into.ranged |= {member.name} if member.op == "variable" else set()
     into.integers |= {stem(member)} if whole else set()
 
 
@@ -133,7 +145,7 @@ def _read(reader: ManuscriptReader, nodes: Nodes, into: Statement, bare: bool) -
             raise InputError(f"{excerpt(waiting[0])} may belong to the relation before it or after it")
         start = len(into.hypotheses)
         for subject in (*waiting, first):
-            into.subjects.add(name_in(rest[0] if len(signs) == 2 else subject) or "")
+            into.subjects.add((len(signs) < 2 and name_in(subject)) or name_in(rest[0]) or "")
             left = refuse_deep(reader.expression(subject))
             if [sign.text for sign in signs] == [r"\in"] or any(node.text == r"\dots" for node in rest[0]):
                 _membership(reader, left, rest[0], into)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from symbounds.formulas import INFINITY, Formula, Relation, apply, variable
+from symbounds.referee.manuscripts.language.notation import MATRIX_LETTERS, Kind, Notation
 from symbounds.referee.manuscripts.language.quantities import (
     COORDINATES,
     ELEMENT,
@@ -30,7 +31,6 @@ from symbounds.referee.manuscripts.language.quantities import (
 _RANDOM_LETTERS = (*"UVWXYZ", "xi")
 # Under a norm, these are commonly functions. Capitals are random variables or matrices.
 _FUNCTION_KEYS = ("f", "f[", "f(", "g", "g(", "h", "h[", "h(")
-_MATRICES = (*"ABCHMPQ", "Sigma")
 # The outcome of each expectation that is open, by the label of its law.
 Outcomes = Mapping[str, Formula]
 
@@ -73,14 +73,17 @@ class Typing:
         dimensions: Mapping[str, Formula],
         random: Collection[str],
         fixed: Collection[str],
-        integers: Collection[str] = (),
+        integers: Collection[str],
+        notation: Notation,
     ) -> None:
-        self._count = 0
+        self._count, self._notation = 0, notation
         parts = list(_parts(relations))
         self._ranges = [(each.name, each.args[1]) for each in _parts(relations[:1]) if is_aggregate(each)]
-        self._dual = any(each.op == "norm" and "*" in each.name for each in parts)
+        dual = any(each.op == "norm" and "*" in each.name for each in parts)
+        self._unusual = notation.unusual_norms | ({""} if dual else set())
+        drawn = {stem(each) for each in parts if notation.kind(each) == Kind.RANDOM} - set(fixed)
         self._type_vectors(relations, parts, dimensions)
-        self._type_random(relations, parts, random, fixed, integers)
+        self._type_random(relations, parts, {*random, *drawn}, fixed, integers)
 
     def _type_vectors(
         self, relations: Sequence[Relation], parts: list[Formula], dimensions: Mapping[str, Formula]
@@ -97,10 +100,10 @@ class Typing:
         plain = (re.sub(r"_(hat|bar|tilde|star)|'", "", key) for key in self.vectors)
         unlike = [key for key in plain if key in _FUNCTION_KEYS or (key[0].isupper() and "_bf" not in key)]
         # The norms of functions are in the opposite order to those of vectors, and those of matrices in none.
-        self._has_coordinates = bool(self.dimension) or not unlike
-        self._has_matrix = not self.dimension and any(
-            letter_of(key.rstrip("[")) in _MATRICES for key in unlike
-        )
+        kinds = {self._notation.kind(term) for term in terms}
+        self._has_coordinates = bool(self.dimension) or not (unlike or kinds & {Kind.FUNCTION, Kind.RANDOM})
+        lettered = any(letter_of(key.rstrip("[")) in MATRIX_LETTERS for key in unlike)
+        self._has_matrix = not self.dimension and (lettered or Kind.MATRIX in kinds)
         whole = {name for name in self.vectors if f"{name}[" not in self.vectors}
         # With x in R^d, the numbers x_i are its coordinates.
         self._spelt_out = whole if self.dimension else set()
@@ -222,10 +225,11 @@ class Typing:
     def _norm(self, norm: Formula, squared: bool = False) -> Formula:
         point, kind = variable(self._fresh("c")), norm.name
         entry = self._coordinate(norm.args[0], point)
-        if (kind == "2" or (not kind and not self._dual)) and not self._has_matrix:
+        usual = kind not in self._unusual and not self._has_matrix
+        if kind in ("", "2") and usual:
             squares = self._over_coordinates("sum", entry**2, point)
             return squares if squared else apply("sqrt", squares)
-        if kind in ("1", r"\infty") and self._has_coordinates:
+        if kind in ("1", r"\infty") and usual and self._has_coordinates:
             value = self._over_coordinates("sum" if kind == "1" else "sup", apply("abs", entry), point)
         else:
             # Any norm is the supremum of |<z, x>| over the unit ball of its dual.

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
+from symbounds.errors import InputError
 from symbounds.formulas import Formula
+from symbounds.formulas.latex.nodes import show
 from symbounds.referee.manuscripts.language.quantities import (
     LEAVES,
     is_aggregate,
     outermost,
     stem,
 )
+from symbounds.referee.manuscripts.language.reader import nodes_of
 from symbounds.referee.manuscripts.language.types import letter_of
 from symbounds.referee.manuscripts.rules.polynomials import expand, value_of
 
@@ -23,7 +27,7 @@ _PROBABILITIES = (
     r"\mathbb{1}",
     r"\mathbf{1}",
 )
-_EVENT = re.compile(r"[<>=]|\\(?:le|ge|ne|in|notin|exists|forall|(?:big)?c[au]p)\b")
+_EVENT = re.compile(r"[<>=]|\\(?:le|ge|ne|in|notin|exists|forall|(?:big)?c[au]p|neg)")
 _FUNCTIONS = ("f", "g", "h", "m", "ell", "phi", "psi")
 _TOTAL = ("add", "neg", "mul", "abs", "exp", "max", "min", "number", "e", "pi", "floor", "ceiling", *LEAVES)
 
@@ -41,13 +45,22 @@ def is_total(formula: Formula) -> bool:
 
 
 def is_probability(term: Formula) -> bool:
-    """Or an indicator. In P_n f and P(f - g), a measure integrates a function."""
+    """Or an indicator. In P_n f, P(f - g) and P(Z^2), a measure integrates a function."""
     if term.op != "call" or not term.name.startswith(_PROBABILITIES):
         return False
-    if "{1}" in term.name[:10] or _EVENT.search(term.name):
-        return True
-    integrand = any(letter_of(stem(each)) in _FUNCTIONS for each in term.args if each.op in LEAVES)
-    return not integrand and term.name.endswith((")", "]", r"\}"))
+    with suppress(InputError):
+        head, *rest = nodes_of(term.name.replace("@", " x "))
+        if head.sup or len(rest) > 1 or any(not each.closing or each.scripted for each in rest):
+            return False
+        if show(head.args[0] if head.args else ()) == "1":
+            return True
+        inside = rest[0].inside if rest else ()
+        if any(_EVENT.fullmatch(each.text) or each.kind == "prose" for each in inside):
+            return True
+        integrand = any(letter_of(stem(each)) in _FUNCTIONS for each in term.args if each.op in LEAVES)
+        named = len(inside) == 1 and show(inside[0].sup) in ("", "x", r"\mathsf{x}")
+        return named and not integrand
+    return False
 
 
 def is_polynomial(formula: Formula) -> bool:

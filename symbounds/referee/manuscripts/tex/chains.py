@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from symbounds.referee.manuscripts.tex.lexing import Place
 from symbounds.referee.manuscripts.tex.outline import Directive, Display
 from symbounds.referee.manuscripts.tex.rows import Piece, Row, rows_of
+from symbounds.referee.manuscripts.text.skeletons import as_prose
 
 _OPERATOR = r"(?:[-+/]|\\(?:cdot|times|vee|wedge)(?![a-z]))"
 _SYMBOL = r"\s*(?:\\?[A-Za-z]+)\s*(?:_\s*(?:\w|\{[^{}]*\}))?\s*"
@@ -16,12 +18,16 @@ _CONDITION = re.compile(
     r"|where|with)\b\s*(.*)",
     re.IGNORECASE | re.DOTALL,
 )
+_UNIVERSAL = re.compile(r"\(?\s*for (?:all|every|any|each)\b", re.IGNORECASE)
 _NEW_STATEMENT = re.compile(r"[,;\s]*(?:and|while|whereas)[,\s]*")
 _CONSEQUENCE = re.compile(r"[,;\s]*(?:and )?(?:so(?: that)?|hence|thus|therefore|whence|then|i\.e\.)[,\s]*")
 # A remark of this kind limits the claim in a way that is not read.
 _QUALIFIES = re.compile(
     r"\b(?:w\.? ?p|w\.?h\.?p|probability|some|large|small|event|or|s\.t|such|subject)\b|^as\b"
 )
+
+
+Segment = tuple[list[Piece], list[Piece]]
 
 
 @dataclass(frozen=True)
@@ -35,16 +41,26 @@ class Sign:
     directives: list[Directive]
 
 
+class Condition(NamedTuple):
+    """It is `universal` if it says "for all"."""
+
+    text: str
+    universal: bool = False
+
+
 @dataclass
 class Chain:
     """`doubt` names something that may limit the claim and was not read.
 
-    `joint` is the implication, if any, that stands before it.
+    `joint` is the implication, if any, that stands before it. `remarks` are prose. It is `beside` the chain
+    before it if only a comma or a space stands between them.
     """
 
     sides: list[str] = field(default_factory=lambda: [""])
     signs: list[Sign] = field(default_factory=list)
-    conditions: list[str] = field(default_factory=list)
+    conditions: list[Condition] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    beside: bool = False
     doubt: str = ""
     joint: str = ""
 
@@ -67,7 +83,7 @@ def _joining(words: str) -> str:
     return rf"\text{{{plain}}}"
 
 
-def _segments(row: Row) -> Iterator[tuple[list[Piece], list[Piece]]]:
+def _segments(row: Row) -> Iterator[Segment]:
     """Each with the gaps before it. Prose starts a segment, and a sign carries a formula across a gap."""
     gaps: list[Piece] = []
     pending: list[Piece] = []
@@ -80,7 +96,7 @@ def _segments(row: Row) -> Iterator[tuple[list[Piece], list[Piece]]]:
             continue
         if piece.kind == "column":
             continue
-        comma = any(each.text in (",", ";") for each in pending)
+        comma = any(each.text in (",", ";", ":") for each in pending)
         carried = not comma and (_goes_on(piece) or (bool(segment) and _is_open(segment[-1])))
         apart = piece.kind not in ("math", "sign", "other") or (pending and not carried)
         if segment and (apart or segment[-1].kind not in ("math", "sign", "other")):
@@ -163,10 +179,33 @@ class _Joiner:
         if _QUALIFIES.search(words.lower().lstrip("( ")):
             chain.doubt = f"the words {words.strip()!r:.60} may limit it"
         elif found := _CONDITION.fullmatch(words):
-            chain.conditions.append(_written([rest[0]._replace(text=found[1]), *rest[1:]]))
+            text = _written([rest[0]._replace(text=found[1]), *rest[1:]])
+            chain.conditions.append(Condition(text, bool(_UNIVERSAL.match(words))))
+        else:
+            shown = (each for each in rest if each.kind != "column")
+            chain.remarks.append(
+                as_prose(" ".join(rf"\text{{ {x.text} }}" if x.kind == "prose" else x.text for x in shown))
+            )
+
+    def quantifier(self, segments: list[Segment]) -> list[Segment]:
+        """What is left of a row once a leading "for all x > 0" is taken off."""
+        first = segments[0][1][0] if segments else None
+        if not first or first.kind != "prose" or not _UNIVERSAL.match(first.text):
+            return segments
+        starts = [
+            k
+            for k, (gaps, pieces) in enumerate(segments)
+            if k and pieces[0].kind == "math" and (gaps or "$" in first.text)
+        ]
+        marked = [k for k in starts if any(gap.text == ":" for gap in segments[k][0])]
+        cut = (marked or [k for k in starts if _relates(segments[k][1])][-1:] or [0])[0]
+        if not cut or self.chains[-1].signs:
+            return segments
+        self.remark(first.text, [each for segment in segments[:cut] for part in segment for each in part])
+        return segments[cut:]
 
     def row(self, row: Row) -> None:
-        segments = list(_segments(row))
+        segments = self.quantifier(list(_segments(row)))
         for position, (gaps, pieces) in enumerate(segments):
             first, chain = pieces[0], self.chains[-1]
             rest = [*pieces, *(each for more in segments[position + 1 :] for part in more for each in part)]
@@ -201,9 +240,10 @@ class _Joiner:
                     [first._replace(text=rf" \quad {first.text}")] * bool(first.text.strip(" .")), row
                 )
             elif not _relates(pieces) or _is_range(pieces, chain):
-                return chain.conditions.append(_written(rest))
+                return chain.conditions.append(Condition(_written(rest)))
             else:
                 self.start()
+                self.chains[-1].beside = True
                 self.extend(pieces, row)
         return None
 
@@ -220,9 +260,10 @@ class _Joiner:
         """Such as (by Jensen), (x > 0) or (3.1); but (a + b) may be a factor."""
         inside = piece.text.strip(" .")[1:-1]
         if re.search(r"\\(?:text|mbox|mathrm|eqref|ref|because)|^[\w\s.*]+$", inside):
+            self.chains[-1].remarks.append(as_prose(inside))
             return True
         if re.search(r"[<>=]|\\(?:[lgn]eq?|in|forall)(?![a-z])", inside):
-            self.chains[-1].conditions.append(inside.replace(r"\forall", ""))
+            self.chains[-1].conditions.append(Condition(inside.replace(r"\forall", ""), r"\forall" in inside))
             return True
         return any(gap.kind == "column" for gap in gaps)
 
@@ -236,6 +277,7 @@ def chains_of(display: Display) -> tuple[list[Chain], list[Directive]]:
         if _relates(row.pieces):
             row.directives, waiting = waiting, []
         joiner.row(row)
+        joiner.chains[-1].remarks += row.remarks
         ends = [piece.text.strip() for piece in row.pieces if piece.kind != "column"]
         joiner.ended = ends[-1].endswith((",", ".", ";")) if ends else joiner.ended
     for chain in joiner.chains:

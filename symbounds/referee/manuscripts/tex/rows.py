@@ -7,6 +7,7 @@ from typing import NamedTuple
 from symbounds.formulas.latex.vocabulary import OPERATOR_WORDS, SYNONYMS, UNICODE
 from symbounds.referee.manuscripts.tex.lexing import Place, Stream, Token, source_of
 from symbounds.referee.manuscripts.tex.outline import Directive, Display
+from symbounds.referee.manuscripts.text.skeletons import as_prose
 
 
 def _commands(text: str) -> frozenset[str]:
@@ -58,6 +59,8 @@ class Row:
     pieces: list[Piece] = field(default_factory=list)
     directives: list[Directive] = field(default_factory=list)
     label: str = ""
+    # Prose that is no piece: a tag, a mark on a sign.
+    remarks: list[str] = field(default_factory=list)
     # Its alignment marks set no columns of remarks.
     loose: bool = False
 
@@ -119,6 +122,7 @@ class _Cutter:
             stream.take("*")
             word = stream.word()
             self.rows[-1].label = word if name == r"\label" else self.rows[-1].label
+            self.rows[-1].remarks += [word] * name.endswith(("tag", "intertext"))
         elif name == r"\hspace":
             stream.take("*")
             stream.argument()
@@ -143,6 +147,7 @@ class _Cutter:
             return False
         elif name in (r"\overset", r"\stackrel", r"\underset"):
             above, below = stream.word(), stream.word()
+            self.rows[-1].remarks.append(as_prose(above))
             self.add(*_stacked(above, below) or ("math", f"{name}{{{above}}}{{{below}}}"), token.place)
         elif name in _REFERENCES:
             self.add("prose", "by", token.place)
@@ -165,7 +170,7 @@ class _Cutter:
             self.add(_IMPLICATIONS[text], text, place)
         elif text == r"\forall":
             self.add("prose", "for all", place)
-        elif text in (",", ";", r"\quad"):
+        elif text in (",", ";", ":", r"\quad"):
             self.add("gap", text, place)
         elif text == "&":
             self.add("column", text, place)
