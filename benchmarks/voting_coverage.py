@@ -42,7 +42,7 @@ def fitted(make, points, eta, n, rng, *, held=0, schema=None):
     model.set_params(**seeds).fit(X[:n], y[:n])
     risk = np.mean(np.where(model.predict(points) == 1, 1 - eta, eta))
     holdout = (X[n:], y[n:]) if held else None
-    return risk, certify(model, X[:n], y[:n], CONFIDENCE, holdout=holdout, schema=schema)
+    return risk, certify(model, X[:n], y[:n], CONFIDENCE, holdout=holdout, schema=schema, independent=True)
 
 
 def from_arrays(learner, eta, n, rng):

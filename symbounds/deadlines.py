@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbounds.errors import InputError, checked_seconds
 
-EVALUATION_SECONDS = 30.0
+EVALUATION_SECONDS = 30
 
 
 class OutOfTime(InputError):

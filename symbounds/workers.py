@@ -96,6 +96,8 @@ def _take_worker() -> _Worker:
 
 @atexit.register
 def _kill_all() -> None:
+    while _idle:
+        _idle.pop().stop()
     for worker in list(_alive):
         if worker.parent == os.getpid():
             worker.process.kill()

@@ -17,6 +17,10 @@ def test_each_public_name_has_help():
     assert [name for name, each in PUBLIC.items() if not each.__doc__] == []
 
 
+def test_each_public_function_has_an_example():
+    assert [name for name, each in PUBLIC.items() if inspect.isfunction(each) and name not in EXAMPLES] == []
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_example_in_the_help_runs(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

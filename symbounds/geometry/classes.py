@@ -30,6 +30,9 @@ class FiniteClass:
     A float stands for the shortest decimal that prints it. `keys` are ordered as the values are: integers
     over `denominator` where a small one serves all, and otherwise floats or Fractions. `values` are the
     nearest floats.
+
+    >>> FiniteClass([[0, 1], [2, 2]], denominator=2).values.tolist()
+    [[0.0, 0.5], [1.0, 1.0]]
     """
 
     def __init__(self, matrix: Any, *, denominator: int = 1, notes: tuple[str, ...] = ()) -> None:

@@ -8,7 +8,7 @@ from decimal import ROUND_CEILING, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
-from symbounds.errors import require_whole
+from symbounds.errors import require_flags, require_whole
 from symbounds.formulas import Readable
 from symbounds.geometry.averages import gaussian, rademacher
 from symbounds.geometry.chaining import ENTRY, dudley_bound
@@ -32,7 +32,12 @@ _SECONDS_TO_SORT_A_VALUE = 2e-7
 
 @dataclass(frozen=True, repr=False)
 class Measurement:
-    """`found["packing"]` is one quantity, and `found.bounds["packing"]` the paper's bound on it."""
+    """`found["packing"]` is one quantity, and `found.bounds["packing"]` the paper's bound on it.
+
+    >>> found = measure([[0, 0], [0, 1], [1, 0], [1, 1]], eps="1/2")
+    >>> found.functions, found.points, found.quantities["packing"].lower
+    (4, 2, 4)
+    """
 
     functions: int
     distinct: int
@@ -165,9 +170,13 @@ def measure(
 ) -> Measurement:
     """Shattering, packing, covering, a Pajor subset and both averages; and if asked rav, the number of
     sufficient statistics, and the Gelfand number of codimension `gelfand`. Searches stop at `timeout`.
+
+    >>> print(measure([[0, 0], [0, 1], [1, 0], [1, 1]], eps="1/2").quantities["fat"].lower)
+    2
     """
     scale, exponent, options = read_scale(eps), read_exponent(p), Options(seed, error=error)
-    require_whole("the codimension", gelfand or 0, 0, 10**9)
+    require_whole("the codimension", 0 if gelfand is None else gelfand, 0, 10**9)
+    require_flags(with_rav=with_rav, with_statistics=with_statistics)
     whole, deadline = as_class(functions), Deadline(timeout)
     require_few_enough(whole.distinct)
     dimensions = _started(_dimensions, whole, scale, deadline)

@@ -127,7 +127,7 @@ def train(
         X = (X - X[aside].mean(axis=0)) / np.where(data.binary | (spread == 0), 1, spread)
     try:
         model.fit(X[rows], data.y[rows])
-    except (ValueError, TypeError) as error:
+    except (ValueError, TypeError, OverflowError) as error:
         raise InputError(f"cannot fit {name}: {' '.join(str(error).split())[:200]}") from None
     return Training(
         model,

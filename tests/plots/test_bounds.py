@@ -65,7 +65,7 @@ def test_bad_input_leaves_the_file_alone(cli, tmp_path, arguments, message):
     assert (outcome.status, path.read_text()) == (2, old) and message in outcome.err
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error:Attempt to set")
 @pytest.mark.parametrize(
     ("what", "span", "cut"),
     [

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from symbounds import InputError
@@ -13,7 +13,7 @@ COUPLED = points("x >= a*log(x)", "a >= 1, 0 < q < p < 1, x >= 4*a*log(2*a), 1 <
 
 
 def reaches(strategy, wanted):
-    return wanted(find(strategy, wanted, settings=settings(max_examples=300, phases=["generate"])))
+    return wanted(find(strategy, wanted, settings=settings(max_examples=300, phases=[Phase.generate])))
 
 
 @given(COUPLED)

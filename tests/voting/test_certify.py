@@ -258,6 +258,13 @@ def test_negative_sample_weights_can_leave_no_vote():
         certify(model, X, y)
 
 
+def test_trees_that_split_on_categories_are_not_counted_as_thresholds():
+    model = DecisionTreeClassifier(max_depth=1).fit(X, y)
+    model.categorical_features = [0]
+    with pytest.raises(InputError, match="sets of categories"):
+        certify(model, X, y)
+
+
 def test_a_step_that_works_in_place_overwrites_nothing():
     rows, new = X.copy(), NEW[0].copy()
     model = make_pipeline(StandardScaler(copy=False), boost()).fit(X.copy(), y)

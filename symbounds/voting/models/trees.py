@@ -54,7 +54,9 @@ def _trees(model: Any) -> tuple[list[_Tree], Array]:
     members = [model] if kind_of(model) in TREES else model.estimators_
     if not all(kind_of(each) in TREES and each.tree_.value.shape[1:] == (1, 2) for each in members):
         raise NotAVote(f"the voters of this {type(model).__name__} are not trees with two classes")
-    if any(each.get_params().get("categorical_features") is not None for each in members[:1]):
+    # Trees have these attributes only after scikit-learn 1.9.
+    declared = getattr(members[0], "categorical_features", None) is not None
+    if np.any(getattr(members[0], "is_categorical_", declared)):
         raise NotAVote("the trees split on sets of categories, and only thresholds are counted")
     found = []
     for each in members:
