@@ -47,12 +47,11 @@ def function_names(relations: Iterable[Relation]) -> list[str]:
 
 
 def _refuse_extremes_of_lists(claim: Claim) -> None:
-    """The normal form takes each variable for one number, which would make max(w) equal to min(w)."""
+    """The normal form takes a variable for one number, which would make max(w, 0) + min(w, 0) equal to w."""
     parts = _every_part(claim)
-    extremes = [part for part in parts if part.op in ("min", "max")]
     lists = {part.args[0] for part in parts if part.op in ("item", "len")}
-    for part in extremes:
-        if any(arg.op == "variable" and (len(part.args) == 1 or arg in lists) for arg in part.args):
+    for part in parts:
+        if part.op in ("min", "max") and lists.intersection(part.args):
             raise Invalid(f"{part} reads a list, and is outside the prover's language")
 
 

@@ -53,6 +53,8 @@ def _normal(formula: Formula, facts: Facts) -> Term:
             return _iterated(formula, facts)
         case "oo" | "inf" | "sup" | "vector" | "item" | "len":
             raise Invalid(f"{formula} is outside the prover's language")
+        case "min" | "max" if [arg.op for arg in formula.args] == ["variable"]:
+            raise Invalid(f"{formula} reads a list, and is outside the prover's language")
     if body := definition(op):
         return normal(body.substitute(arguments(formula)), facts)
     args = [normal(arg, facts) for arg in formula.args]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from symbounds import simplify
 from symbounds.prover.core.checker import FORMAT, VERSION, check
 from symbounds.prover.core.terms import Invalid
 
@@ -123,3 +124,7 @@ def test_the_bound_variable_of_an_infimum_is_not_the_free_one():
 def test_a_list_is_not_taken_for_one_number(claim, given, verdict):
     with pytest.raises(Invalid, match="reads a list"):
         check(certificate(claim, given, {"w": "1"}, verdict=verdict))
+
+
+def test_the_extremes_of_a_list_do_not_cancel():
+    assert "max(w) - min(w)" in str(simplify("max(w) - min(w) + x", timeout=120))
