@@ -9,6 +9,7 @@ from flint import arb
 
 from symbounds.bounds import Bound, Symbol
 from symbounds.catalog import resolve
+from symbounds.deadlines import time_limit
 from symbounds.enclosures import enclose
 from symbounds.enclosures.balls import Imprecise, Number, fraction, is_exact
 from symbounds.enclosures.points import point_of, value_at, with_enough_precision
@@ -32,7 +33,8 @@ def number_at(formula: Readable, values: Mapping[str, Formula]) -> Number:
             raise Imprecise
 
     try:
-        with_enough_precision(attempt, BITS, 3000)
+        with time_limit():
+            with_enough_precision(attempt, BITS, 3000)
     except Imprecise:
         if not found:
             raise InputError(f"cannot enclose {formula}: it is too large, or on the edge of a jump") from None
