@@ -1,6 +1,6 @@
 import pytest
 
-from symbounds import InputError, evaluate, latex
+from symbounds import InputError, evaluate, latex, plot, simulate
 from symbounds.deadlines import time_limit
 
 NESTED = "sum(sum(1/(i + j), (i, 1, 10^6)), (j, 1, 10^6))"
@@ -26,6 +26,16 @@ def test_the_command_takes_a_timeout(cli):
     assert found.status == 2 and "not computed in 0.05 s" in found.err
 
 
-def test_the_limit_covers_the_hypotheses_on_a_value():
-    with time_limit(0.05), pytest.raises(InputError, match="not computed"):
-        latex("jaeger2005.theorem1", {"t": NESTED})
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: latex("jaeger2005.theorem1", {"t": NESTED}),
+        lambda: simulate("theorem1", t=NESTED),
+        lambda: simulate("lemma6", n=10, bound=NESTED),
+        lambda: plot("x", "x", (1, NESTED)),
+    ],
+)
+def test_a_value_given_elsewhere_has_the_default_limit(call, monkeypatch):
+    monkeypatch.setattr(time_limit.__wrapped__, "__defaults__", (0.1,))
+    with pytest.raises(InputError, match="not computed"):
+        call()

@@ -17,8 +17,9 @@ def test_each_public_name_has_help():
     assert [name for name, each in PUBLIC.items() if not each.__doc__] == []
 
 
-def test_each_public_function_has_an_example():
-    assert [name for name, each in PUBLIC.items() if inspect.isfunction(each) and name not in EXAMPLES] == []
+def test_each_public_function_and_top_level_name_has_an_example():
+    functions = {name for name, each in PUBLIC.items() if inspect.isfunction(each)}
+    assert functions.union(sb.__all__) - set(EXAMPLES) == set()
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -8,6 +8,7 @@ from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from symbounds.deadlines import time_limit
 from symbounds.errors import InputError, checked_list, require_kind
 from symbounds.formulas import (
     Formula,
@@ -209,9 +210,10 @@ class Bound:
         """
         from symbounds.bounds.substitution import substitute
 
-        return substitute(
-            self, {read_name(name): value for name, value in named_values(values, **more).items()}
-        )
+        with time_limit():
+            return substitute(
+                self, {read_name(name): value for name, value in named_values(values, **more).items()}
+            )
 
     @property
     def headline(self) -> str:

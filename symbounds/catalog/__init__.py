@@ -93,8 +93,7 @@ def resolve(what: Readable, values: Mapping[str, Readable] | None = None) -> Bou
     bare = isinstance(what, str) and what.isidentifier() and what not in values
     if bare and any(what in name.split(".")[:2] for name in names()):
         _find(what)
-    with time_limit():
-        return bound.substitute({name: _named(value) for name, value in values.items()})
+    return bound.substitute({name: _named(value) for name, value in values.items()})
 
 
 def with_own_values(bound: Bound, values: Mapping[str, Readable]) -> tuple[Bound, set[str]]:
