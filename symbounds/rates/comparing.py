@@ -128,9 +128,9 @@ def leading_term_here(formula: Formula, regime: Regime) -> Formula:
         return regime.restored(formula)
 
 
-def _crossover(f: Formula, g: Formula, regime: Regime, seconds: float) -> Crossover | None:
+def _crossover(f: Formula, g: Formula, regime: Regime, seconds: float, is_aside: bool) -> Crossover | None:
     try:
-        return run_with_deadline(crossover_here, f, g, regime, seconds, seconds=seconds)
+        return run_with_deadline(crossover_here, f, g, regime, seconds, is_aside, seconds=seconds)
     except Unreachable:
         raise _unreachable(regime) from None
     except (Stopped, *BEYOND):
@@ -161,7 +161,7 @@ def compare(
         return Comparison(regime.restored(left), regime.restored(right), regime, seconds=seconds)
     if crossover and is_explicit(regime) and (spare := seconds - found.seconds) > 0:
         start = time.monotonic()
-        crossing = _crossover(left, right, regime, min(spare, CROSSOVER_SECONDS * max(1, seconds / 10)))
+        crossing = _crossover(left, right, regime, min(spare, CROSSOVER_SECONDS * max(1, seconds / 10)), True)
         found = replace(found, crossover=crossing, seconds=found.seconds + time.monotonic() - start)
     return found
 
@@ -202,4 +202,4 @@ def crossover(
         raise InputError(f"a crossover needs explicit constants; give a value to {regime.names[1]}")
     if not is_explicit(regime):
         raise InputError(f"say from which side, as in '{regime.limits[0]}+'")
-    return _crossover(left, right, regime, checked_seconds(timeout))
+    return _crossover(left, right, regime, checked_seconds(timeout), False)

@@ -55,6 +55,10 @@ class Comparison(Typeset):
 
     `possible` has the trends of f/g that are not ruled out, and `paths` a witness for some of them. `method`
     is what ruled the others out: "expansion" or "orders". `leading` has a formula equivalent to each side.
+
+    >>> found = compare("log(n)/n", "1/sqrt(n)", "n -> oo")
+    >>> found.verdict, found.big_o
+    ('o', True)
     """
 
     f: Formula

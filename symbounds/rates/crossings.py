@@ -1,24 +1,30 @@
-"""The last point at which two formulas in one variable cross, enclosed by the prover."""
+"""The last point at which two formulas in one variable cross, enclosed by intervals or by the prover."""
 
 import math
+import time
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
 from typing import Any
 
-from symbounds.enclosures.balls import precision
+from symbounds.enclosures.balls import Imprecise, precision
 from symbounds.enclosures.decimals import decimal_string
+from symbounds.errors import InputError
 from symbounds.formulas import INFINITY, Claim, Formula, Relation, number, read_formula, variable
 from symbounds.prover.constants import MAX_DIGITS, BestConstant, constant_here
 from symbounds.prover.core.checker import BITS
 from symbounds.prover.core.claims import domain_facts
 from symbounds.prover.core.normal import normal
+from symbounds.prover.core.terms import symbol
 from symbounds.prover.decision import Decision
 from symbounds.prover.proving import prove_here
-from symbounds.rates.regime import Regime
+from symbounds.rates.regime import ZERO, Limit, Regime
 from symbounds.rates.sieve import Sieve
+from symbounds.rates.walking import Walk
 from symbounds.verdicts import Verdict
 
 DIGITS = 6
+MAX_ASIDE, ASIDE_SHARE = 40, 0.2
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,11 @@ class Crossover:
     """The side `smaller`, "f" or "g", is at most the other wherever `name` is `holds` (">=" or "<=") `value`.
 
     The best such value lies between `lower` and `upper`; for an integer they agree when it is known exactly.
-    All three are None when the inequality holds throughout, so that there is no crossing.
+    All three are None when the inequality holds throughout, so that there is no crossing. `proof` is the
+    prover's, and None where intervals showed the inequality.
+
+    >>> crossover("100*log(n)/n", "1/sqrt(n)", "n -> oo", integers="n").value
+    Decimal('2122265')
     """
 
     name: str
@@ -34,7 +44,7 @@ class Crossover:
     holds: str
     lower: Decimal | None
     upper: Decimal | None
-    proof: Decision = field(repr=False, compare=False)
+    proof: Decision | None = field(default=None, repr=False, compare=False)
 
     @property
     def value(self) -> Decimal | None:
@@ -70,12 +80,14 @@ def is_explicit(regime: Regime) -> bool:
 
 
 def _threshold(claim: Claim, name: str, holds: str, digits: int, seconds: float) -> BestConstant | None:
-    best = constant_here(claim, name, digits, seconds / 2)
+    if seconds <= 0:
+        return None
+    best = constant_here(claim, name, digits, seconds)
     failing = best.lower if best.holds == ">=" else best.upper
     if best.holds not in (None, holds) and failing is not None:
         # That was a crossing on the way out to the other end of the range.
         nearer = (*claim.given, Relation(variable(name), holds, read_formula(failing)))
-        best = constant_here(replace(claim, given=nearer), name, digits, seconds / 2)
+        best = constant_here(replace(claim, given=nearer), name, digits, max(seconds - best.seconds, 0.01))
         if best.holds is None:
             return None
     return best if best.proof is not None and best.holds in (None, holds) else None
@@ -112,28 +124,57 @@ def _range(regime: Regime) -> tuple[Relation, ...]:
     return regime.given if starts else (*regime.given, Relation(offset, ">", number(0)))
 
 
-def crossover_here(f: Formula, g: Formula, regime: Regime, seconds: float) -> Crossover | None:
-    with precision(BITS):
-        smaller = is_explicit(regime) and Sieve([f, g], regime).eventually_smaller()
-    if not smaller:
+def _by_intervals(claim: Claim, limit: Limit, smaller: str, holds: str, deadline: float) -> Crossover | None:
+    outwards, span = limit.point == INFINITY, domain_facts(claim).range(symbol(limit.name).term)
+    if limit.point not in (INFINITY, ZERO) or not span[0] >= 0 or (claim.integers and not outwards):
         return None
-    (limit,) = regime.limits
-    holds = ">=" if (limit.point == INFINITY) == (limit.side > 0) else "<="
-    claim = Claim((Relation(f, "<=", g) if smaller == "f" else Relation(g, "<=", f),), _range(regime))
+    with suppress(Imprecise, InputError):
+        edge = Walk(claim, span, outwards, MAX_DIGITS if claim.integers else DIGITS, deadline).edge()
+        if edge is None:
+            return Crossover(limit.name, smaller, holds, None, None)
+        failing, safe = edge
+        if claim.integers and safe <= 10**MAX_DIGITS:
+            failing += 1
+        return Crossover(limit.name, smaller, holds, min(failing, safe), max(failing, safe))
+    return None
 
+
+def _by_prover(claim: Claim, name: str, smaller: str, holds: str, seconds: float) -> Crossover | None:
     def found(claim: Claim, digits: int, seconds: float) -> Crossover | None:
-        if not (best := _threshold(claim, limit.name, holds, digits, seconds)):
+        if not (best := _threshold(claim, name, holds, digits, seconds)):
             return None
-        assert best.proof is not None and smaller
         low, high = (
             end if end is None or end < 10**MAX_DIGITS else end.normalize(Context(60))
             for end in (best.lower, best.upper)
         )
-        return Crossover(limit.name, smaller, holds, low, high, best.proof)
+        return Crossover(name, smaller, holds, low, high, best.proof)
 
-    if not regime.integers:
+    if not claim.integers:
         return found(claim, DIGITS, seconds)
     # The prover is quicker on the reals.
-    real = found(claim, MAX_DIGITS, seconds / 2) if holds == ">=" else None
-    whole = real and _among_integers(claim, real)
-    return whole or found(replace(claim, integers=regime.integers), DIGITS, seconds / 2)
+    reals, end = replace(claim, integers=frozenset()), time.monotonic() + seconds
+    real = found(reals, MAX_DIGITS, 0.8 * seconds) if holds == ">=" else None
+    return (real and _among_integers(reals, real)) or found(claim, DIGITS, end - time.monotonic())
+
+
+def crossover_here(
+    f: Formula, g: Formula, regime: Regime, seconds: float, is_aside: bool = False
+) -> Crossover | None:
+    """One that `is_aside`, and not what was asked for, is left to the prover only for short formulas."""
+    start = time.monotonic()
+    with precision(BITS):
+        smaller = is_explicit(regime) and Sieve([f, g], regime).eventually_smaller()
+        if not smaller:
+            return None
+        (limit,) = regime.limits
+        holds = ">=" if (limit.point == INFINITY) == (limit.side > 0) else "<="
+        relation = Relation(f, "<=", g) if smaller == "f" else Relation(g, "<=", f)
+        claim = Claim((relation,), _range(regime), regime.integers)
+        if found := _by_intervals(claim, limit, smaller, holds, start + seconds):
+            return found
+    left = seconds - (time.monotonic() - start)
+    if is_aside and sum(bool(part.variables) for part in (f - g).walk()) > MAX_ASIDE:
+        return None
+    return _by_prover(
+        claim, limit.name, smaller, holds, min(left, seconds * ASIDE_SHARE) if is_aside else left
+    )

@@ -17,7 +17,7 @@ from symbounds.rates.leading import dominant_part, leading_part
 from symbounds.rates.leads import is_explicit
 from symbounds.rates.magnitudes import denied, either
 from symbounds.rates.nodes import Node, Top
-from symbounds.rates.paths import Course, Path
+from symbounds.rates.paths import Course, Path, is_periodic
 from symbounds.rates.regime import Limit, Regime
 from symbounds.rates.routes import Routes
 from symbounds.rates.sieve import Sieve, Unreachable, nearness
@@ -140,9 +140,8 @@ class Estimator(Sieve):
 
     @cached_property
     def _oscillates(self) -> bool:
-        return any(
-            node.op in ("floor", "ceiling", "sin", "cos") for side in self.sides for node in side.walk()
-        )
+        parts = (part for side in self.sides for part in side.walk())
+        return any(part.op in ("floor", "ceiling") or is_periodic(part) for part in parts)
 
     def _order_along(self, course: Course) -> Trend | None:
         """Where floors leave no leading term, the orders of magnitude may still leave one trend."""

@@ -9,17 +9,17 @@ from itertools import chain, islice
 from symbounds.enclosures.balls import Imprecise, Number, rational
 from symbounds.enclosures.points import holds_at
 from symbounds.errors import InputError
-from symbounds.formulas import Claim, Formula, Relation, number
+from symbounds.formulas import INFINITY, Claim, Formula, Relation
 from symbounds.prover.conditions import holds_where_defined
+from symbounds.prover.core.claims import outer_parts
 from symbounds.prover.core.facts import NEGATIVE, POSITIVE, Facts, Signs
-from symbounds.prover.core.goals import definedness, over_index
+from symbounds.prover.core.goals import goal_of, necessary, over_index
 from symbounds.prover.core.terms import Term
-from symbounds.prover.decision import Decision
 from symbounds.prover.proving import prove_here
-from symbounds.prover.search.shapes import relation
+from symbounds.prover.search.shapes import OPS, relation
 from symbounds.rates.germs import BEYOND
 from symbounds.rates.regime import ZERO, Regime
-from symbounds.rates.sieve import Unreachable, outer_sums
+from symbounds.rates.sieve import Unreachable
 from symbounds.verdicts import Verdict
 
 SECONDS, EFFORT = 2.0, 0.3
@@ -85,24 +85,28 @@ def proved_signs(pivot: Term, signs: Signs, facts: Facts) -> Signs:
     return signs
 
 
-def _summand_decision(summand: Formula, facts: Facts) -> Decision:
-    return prove_here(_claim(Relation(0 * summand, "=", number(0)), facts), SECONDS)
-
-
 def is_defined(summand: Formula, facts: Facts) -> bool:
     """Whether the summand is proved to have a value wherever the facts hold."""
-    return _summand_decision(summand, facts).verdict == Verdict.PROVED
+    return prove_here(_claim(Relation(0 * summand, "=", ZERO), facts), SECONDS).verdict == Verdict.PROVED
 
 
 def before_poles(formula: Formula) -> Iterator[Relation]:
     """A sum has a value only if it ends before an index at which its summand has none."""
-    for series in outer_sums(formula):
+    for series in dict.fromkeys(part for part in outer_parts(formula) if part.op in ("sum", "product")):
         body, first, last = series.args
-        if set(body.variables) <= {series.name} and not first.variables:
+        if not first.variables:
             with suppress(*BEYOND):
-                name, body, inside = over_index(Facts(), series.with_args(body, first, Formula("oo")))
-                if not all(goal.evident for goal in definedness(inside, body)):
-                    found = _summand_decision(body, inside)
-                    if found.verdict == Verdict.UNDEFINED:
-                        pole = found.witness.get(name, first)
-                        yield Relation(pole if last.op == "oo" else last, "<", pole)
+                for pole in _poles(series.with_args(body, first, INFINITY)):
+                    yield Relation(pole if last == INFINITY else last, "<", pole)
+
+
+def _poles(series: Formula) -> Iterator[Formula]:
+    """Indices at which a condition on the index alone fails."""
+    name, body, inside = over_index(Facts(), series)
+    for source, signs in necessary(body):
+        assert isinstance(source, Formula)
+        if source.variables == (name,) and not goal_of(inside, (source, signs)).evident:
+            found = prove_here(_claim(Relation(source, OPS[signs], ZERO), inside), SECONDS)
+            if found.verdict in (Verdict.REFUTED, Verdict.UNDEFINED):
+                yield found.witness[name]
+                return

@@ -170,6 +170,11 @@ class Leads(Nodes):
                 return self._power(a, b)
             case "pow", [a, b] if self.shows(a, POSITIVE):
                 return self.apply("exp", self.apply("mul", b, self.apply("log", a))).top
+            case "pow", [a, b] if a.signs == NEGATIVE:
+                c, scale = self._top(self.apply("pow", self.apply("neg", a), b))
+                sign = self.unknown("sin")
+                sign.signs &= NONZERO
+                return Top(self.apply("mul", sign, c), scale)
             case "log", [a]:
                 return self._logarithm(node, a)
             case "exp", [a]:

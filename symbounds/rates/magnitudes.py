@@ -207,6 +207,12 @@ class Laws:
             self.state(both(each.negative, each.exceeds(top)), top.negative)
         return top
 
+    def between(self, value: Magnitude, lower: Magnitude, upper: Magnitude) -> None:
+        """0 <= lower <= value <= upper."""
+        self.state(denied(value.negative))
+        for small, large in ((lower, value), (value, upper)):
+            self.state(both(large.positive, large.exceeds(small)), small.positive)
+
     def logarithm(self, value: Magnitude, log: Magnitude, excess: Magnitude) -> None:
         """`log` is the logarithm of `value`, and `excess` is value - 1."""
         self.state(value.positive)

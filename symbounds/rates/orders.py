@@ -12,6 +12,7 @@ from itertools import combinations, count
 from symbounds.enclosures.balls import fraction
 from symbounds.formulas import INFINITY, Formula, read_formula, variable
 from symbounds.formulas.claim import SIGNS
+from symbounds.formulas.definitions import arguments
 from symbounds.formulas.tree import combined
 from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, Signs
 from symbounds.prover.core.normal import exp, log, normal
@@ -44,6 +45,7 @@ from symbounds.rates.magnitudes import (
 )
 from symbounds.rates.parameters import Setting
 from symbounds.rates.regime import Regime
+from symbounds.rates.sandwiches import OFFSETS, SANDWICHED, sandwiches
 from symbounds.rates.series import partial_sum
 
 MAX_PAIRED, MAX_LINEARISATIONS, MAX_EXPONENTIALS = 8, 2, 6
@@ -359,11 +361,22 @@ class Orders:
                 growth = normal(_read("sqrt(pi)*a*exp(a**2)").substitute({"a": a.formula}), self.facts)
                 state(self._times(atom.term, growth).matches(UNIT), far)
                 state(whole.moderate, denied(far))
+            case kind, _ if kind in SANDWICHED:
+                self._sandwich(atom)
             case "lambertw" | "lambertw_lower", [a]:
                 self._equate(self.of(a), self._times(atom.term, Atom("exp", atom.term).term))
                 state(self.of(atom.term + 1).has({0, 1 if atom.kind == "lambertw" else -1}))
                 if (signs := self.facts.sign(a)) in (POSITIVE, NEGATIVE):
                     self._link(Logarithm(a * min(signs), log(a * min(signs), self.facts)))
+
+    def _sandwich(self, atom: Atom) -> None:
+        at = arguments(atom.formula)
+        offset = self.term(OFFSETS[atom.kind].substitute(at)) if atom.kind in OFFSETS else constant(0)
+        excess = self.of(atom.term - offset)
+        for given, *ends in sandwiches(atom.kind):
+            gaps = ((self.node((each.left - each.right).substitute(at)), SIGNS[each.op]) for each in given)
+            if not any(self.laws.allows(denied(gap.has(signs))) for gap, signs in gaps):
+                self.laws.between(excess, *(self.node(end.substitute(at)) for end in ends))
 
     def _with_limits(self, term: Term) -> Term:
         """Each sum with more and more terms, as an equivalent of it times a factor that tends to 1."""

@@ -60,7 +60,7 @@ class Course:
         self._nodes = {name: leads.of(value, {}) for name, value in values.items()}
 
     def node(self, formula: Formula) -> Node:
-        if any(map(_is_periodic, formula.walk())):
+        if any(map(is_periodic, formula.walk())):
             return self.leads.of(without_periods(formula.substitute(self.values), self.leads.facts), {})
         return self.leads.of(formula, self._nodes)
 
@@ -91,7 +91,7 @@ def without_periods(formula: Formula, facts: Facts) -> Formula:
     """sin and cos have the period 2 pi, and the powers of -1 the period 2. sin(k pi) is 0."""
 
     def reduced(node: Formula) -> Formula:
-        if not _is_periodic(node):
+        if not is_periodic(node):
             return node
         angle = normal(node.args[-1], facts)
         turns = angle if node.op == "pow" else angle * product(1, [(PI, -1)])
@@ -112,5 +112,5 @@ def _outside_summands(formula: Formula, change: Callable[[Formula], Formula]) ->
     return change(formula.with_args(*(_outside_summands(arg, change) for arg in formula.args)))
 
 
-def _is_periodic(node: Formula) -> bool:
+def is_periodic(node: Formula) -> bool:
     return node.op in ("sin", "cos") or (node.op == "pow" and node.args[0] == _MINUS_ONE)

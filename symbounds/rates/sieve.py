@@ -8,7 +8,9 @@ from itertools import product
 
 from symbounds.formulas import INFINITY, Formula, apply, variable
 from symbounds.formulas.claim import SIGNS
+from symbounds.formulas.definitions import arguments, domain
 from symbounds.formulas.functions import FUNCTIONS
+from symbounds.prover.core.claims import outer_parts
 from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Facts
 from symbounds.prover.core.goals import Statement, assuming, fresh_name, necessary, stated, supposing
 from symbounds.prover.core.normal import normal
@@ -51,12 +53,14 @@ def nearness(limit: Limit) -> Iterator[Statement]:
     yield limit.offset(limit.sides[0]), POSITIVE if limit.side else frozenset({-1, 1})
 
 
-def outer_sums(formula: Formula) -> Iterator[Formula]:
-    """The sums and products that are no part of a summand."""
-    iterated = formula.op in ("sum", "product")
-    yield from [formula] * iterated
-    for arg in formula.args[iterated:]:
-        yield from outer_sums(arg)
+def _whole_parts(formula: Formula) -> Iterator[Formula]:
+    """Those that must be integers for the formula to have a value, such as the ends of a sum."""
+    for part in outer_parts(formula):
+        if part.op in ("sum", "product"):
+            yield from (end for end in part.args[1:] if end != INFINITY)
+        for each in domain(part.op):
+            if each.op == "=" and each.right == apply("floor", each.left):
+                yield each.left.substitute(arguments(part))
 
 
 def _fixed_needs(formula: Formula, fixed: frozenset[str], seen: set[Formula]) -> Iterator[Statement]:
@@ -95,9 +99,9 @@ class Sieve:
 
     def __init__(self, sides: Sequence[Formula], regime: Regime) -> None:
         known = _definitions(regime)
-        # A sum has a value only if its ends are integers.
-        ends = (end for side in sides for each in outer_sums(side) for end in each.args[1:])
-        whole = regime.integers | {end.name for end in ends if end.op == "variable"}
+        whole = regime.integers | {
+            part.name for side in sides for part in _whole_parts(side) if part.op == "variable"
+        }
         self.regime = regime = replace(regime, integers=whole)
         plain = Facts((), whole)
         self.sides = [without_periods(side.substitute(known), plain) for side in sides]

@@ -141,12 +141,13 @@ def catalogue_question(entry, numbers):
     g, point, size = ("1/eps**2", "0", "2/eps") if x == "eps" else (f"1/sqrt({x})", "oo", f"2*{x}")
     values = {each.name: size for each in bound.parameters if x in each.depends_on}
     fixed = [name for name in bound.names if name not in {x, *values, *lists}]
-    options = dict.fromkeys(lists, ("1/2,1/4,1/4", "2,4,8")) | dict.fromkeys(fixed * numbers, NUMBERS)
+    numbered = [each.name for each in bound.parameters if numbers and each.name in fixed]
+    options = dict.fromkeys(lists, ("1/2,1/4,1/4", "2,4,8")) | dict.fromkeys(numbered, NUMBERS)
     given = next(_assignments(bound, options, {}))
     return {
         "f": entry,
         "g": g,
         "limits": {x: point},
-        "fixed": () if numbers else fixed,
+        "fixed": [name for name in fixed if name not in given],
         "values": values | given,
     }
