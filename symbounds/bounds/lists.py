@@ -24,6 +24,12 @@ def is_list_sum(formula: Formula) -> bool:
     return formula.op == "sum" and any(node.op == "item" for node in formula.walk())
 
 
+def _runs_along_a_list(formula: Formula) -> bool:
+    return any(
+        node.op == "item" and formula.name in node.args[1].variables for node in formula.args[0].walk()
+    )
+
+
 def _is_summary(formula: Formula) -> bool:
     return formula.op in ("len", "min", "max") and [arg.op for arg in formula.args] == ["variable"]
 
@@ -46,7 +52,7 @@ def with_length(claim: Claim, length: int) -> tuple[Claim, dict[str, Formula]]:
     }
 
     def unrolled(node: Formula) -> Formula:
-        if is_list_sum(node):
+        if is_list_sum(node) and _runs_along_a_list(node):
             first, last = map(unrolled, node.args[1:])
             if (first, last) != (number(1), number(length)):
                 raise NotTermwise

@@ -11,6 +11,7 @@ from symbounds.bounds.lists import fresh, is_list_sum, reads_entries
 from symbounds.enclosures import decide_at
 from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation, number, variable
+from symbounds.formulas.tree import BINDERS
 
 
 def with_sums_named(bound: Bound) -> Bound:
@@ -19,11 +20,12 @@ def with_sums_named(bound: Bound) -> Bound:
 
     def named(node: Formula) -> Formula:
         if not is_list_sum(node):
-            return node
+            # A sum under a binder may vary with its variable, which a part cannot.
+            return node if node.op in BINDERS else node.with_args(*map(named, node.args))
         taken = {*bound.names, *bound.definitions, *names.values()}
         return variable(names.setdefault(node, fresh("S", taken)))
 
-    right = bound.right.transform(named)
+    right = named(bound.right)
     return replace(bound, right=right, parts=(*bound.parts, *((name, node) for node, name in names.items())))
 
 

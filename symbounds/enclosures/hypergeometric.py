@@ -1,11 +1,13 @@
 """Inverting the lower tail of the hypergeometric distribution in the number of marked items."""
 
 from bisect import bisect_left
+from functools import partial
 
 from flint import arb, fmpq, fmpz
 
 from symbounds.deadlines import check_time
 from symbounds.enclosures.balls import Imprecise, Number, is_exact, is_whole
+from symbounds.enclosures.tails import kl_inverse
 from symbounds.errors import InputError
 
 MAX_POPULATION = 10**15
@@ -28,7 +30,12 @@ def hypergeometric_inverse(seen: Number, drawn: Number, level: Number, populatio
     last = size - m + k + 1
     if k == m:
         return fmpq(last)
-    return fmpq(bisect_left(range(last), True, k + 1, key=lambda marked: _is_rare(k, m, marked, size, level)))
+    is_rare = partial(_is_rare, k, m, size=size, level=level)
+    # Hoeffding's bound on the tail suggests where to stop, which is then checked.
+    enough = (size * kl_inverse(fmpq(k, m), -arb(level).log() / m)).upper() if level > 0 else arb(last)
+    if enough + 2 < last and is_rare(stop := max(int(enough.ceil().unique_fmpz()), k) + 1):
+        last = stop
+    return fmpq(bisect_left(range(last), True, k + 1, key=is_rare))
 
 
 def _log_binomial(n: int, k: int) -> Number:

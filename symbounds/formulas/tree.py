@@ -64,6 +64,17 @@ class Formula(Typeset):
     label: Fraction | str | None = None
     notation: str | None = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.op, self.args, self.label))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what is cached: the hash of a string differs from one process to the next."""
+        return Formula, (self.op, self.args, self.label, self.notation)
+
     @property
     def name(self) -> str:
         assert isinstance(self.label, str)

@@ -9,9 +9,9 @@ from itertools import islice, product
 from symbounds.bounds.optimising.branching import AIM, CLOSED, FLOOR, LOST, REMOTE, Search
 from symbounds.bounds.optimising.charts import Chart, chart
 from symbounds.bounds.optimising.optimum import Optimum
-from symbounds.bounds.reasoning.cancelling import with_logarithms_cancelled
 from symbounds.bounds.reasoning.context import GIVING_UP, Context
 from symbounds.bounds.reasoning.tape import exactly, in_decimals
+from symbounds.bounds.reasoning.untangling import untangled
 from symbounds.enclosures import decide_at, enclose
 from symbounds.enclosures.intervals import ZERO
 from symbounds.errors import InputError
@@ -52,7 +52,7 @@ def _in_coordinates(formula: Formula, found: Chart, context: Context) -> Formula
 
 def numeric_minimum(formula: Formula, names: Sequence[str], context: Context, aim: float = AIM) -> Optimum:
     found = chart(names, context)
-    mapped = _in_coordinates(with_logarithms_cancelled(formula, context), found, context)
+    mapped = _in_coordinates(untangled(formula, context), found, context)
     search = Search(mapped, found, context, aim if len(found.names) < 3 else max(aim, CLOSED / 2))
     low = search.lower_bound()
     search.polish()

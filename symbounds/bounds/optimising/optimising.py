@@ -19,8 +19,14 @@ from symbounds.bounds.reasoning.context import (
     under_conditions,
 )
 from symbounds.bounds.reasoning.scalars import holds_termwise, portable, scalar
+from symbounds.bounds.reasoning.slopes import PROBABILITIES
 from symbounds.bounds.reasoning.stand_ins import StandIns
 from symbounds.bounds.reasoning.tape import BITS
+from symbounds.bounds.reasoning.written import (
+    needed_for_a_value,
+    proves_written,
+    require_a_value,
+)
 from symbounds.bounds.simplifying.pieces import pieces
 from symbounds.bounds.simplifying.writing import Writer, size
 from symbounds.bounds.solving.symbolic import plainly, stated_conditions
@@ -41,7 +47,7 @@ from symbounds.formulas import (
 from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.calculus import derivative
 from symbounds.prover.core.expansions import Expander
-from symbounds.prover.core.goals import fresh_name, necessary
+from symbounds.prover.core.goals import fresh_name
 from symbounds.prover.core.terms import Invalid, Term, factorise
 from symbounds.prover.search.shapes import atoms, relation
 
@@ -100,6 +106,17 @@ def _opposite(formula: Formula | None) -> Formula | None:
     return formula and (
         formula.args[0] if formula.op == "neg" else formula if formula == number(0) else -formula
     )
+
+
+def _is_rough(node: Formula, over: Sequence[str]) -> bool:
+    moving = (
+        node.args[1:]
+        if node.op == "sum"
+        else node.args
+        if node.op in ("floor", "ceiling", *PROBABILITIES)
+        else ()
+    )
+    return any(name in arg.variables for arg in moving for name in over)
 
 
 class _Problem:
@@ -237,8 +254,8 @@ class _Problem:
     def _defined(self, clock: Clock, more: Sequence[Relation]) -> tuple[Context, tuple[Relation, ...]]:
         """With what it takes for the formula to have a value."""
         context, added = self._context(clock, more), []
-        for formula, signs in necessary(self.formula):
-            if not context.proves_written(formula, signs):
+        for formula, signs in needed_for_a_value(context, self.formula):
+            if not proves_written(context, formula, signs):
                 term = formula if isinstance(formula, Term) else context.term(formula)
                 added += (
                     plainly(term, signs, context, self.formula) if not term.variables & set(self.over) else []
@@ -249,6 +266,10 @@ class _Problem:
         if context.facts.absurd:
             raise InputError("the formula has no value at any point that meets the hypotheses")
         return context, (*self.assumed, *more, *added)
+
+    def _with_a_value(self, context: Context) -> Formula:
+        require_a_value(context, self.formula, self.over)
+        return self.formula
 
     def _case(self, minimum: Minimum, context: Context, is_value: bool) -> Case:
         writer = Writer(context.facts, [self.formula])
@@ -277,9 +298,11 @@ class _Problem:
     def _exact(self, clock: Clock, more: Sequence[Relation] = ()) -> Optimum:
         if self.plain.integers.intersection(self.over):
             raise Invalid("there is no closed form over the integers")
+        if any(_is_rough(node, self.over) for node in self.formula.walk()):
+            raise Invalid("there is no closed form through a step, a tail or a sum of varying length")
         start, assumed = self._defined(clock, more)
         found, context, needs = under_conditions(
-            start, lambda each: minima(each.term(self.formula) * self.sign, self.over, each)
+            start, lambda each: minima(each.term(self._with_a_value(each)) * self.sign, self.over, each)
         )
         found = (
             found
@@ -346,9 +369,19 @@ class _Problem:
         )
 
     def _balanced(self, more: Sequence[Relation]) -> Optimum:
+        moving = [
+            piece
+            for _, piece in pieces(self.formula, self._context(self.clock, more))
+            if set(piece.variables) & set(self.over)
+        ]
+        if (
+            sum(not any(_is_rough(node, self.over) for node in piece.walk()) for piece in moving) < 2
+            and self.formula.extent > 40
+        ):
+            raise Invalid("there are no leading terms to balance")
         start, assumed = self._defined(self.clock, more)
         found, context, needs = under_conditions(
-            start, lambda each: balanced(self.formula, self.over, self.growth, each)
+            start, lambda each: balanced(self._with_a_value(each), self.over, self.growth, each)
         )
         case = self._case(found.minimum._replace(conditions=()), context, False)
         rate = (

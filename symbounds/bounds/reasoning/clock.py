@@ -7,6 +7,7 @@ from collections.abc import Callable
 from copy import copy
 from typing import Any, TypeVar
 
+from symbounds.bounds.reasoning.slopes import SPECIAL
 from symbounds.errors import checked_seconds
 from symbounds.formulas import Claim
 from symbounds.prover.conditions import holds_where_defined
@@ -18,8 +19,8 @@ from symbounds.verdicts import Verdict
 from symbounds.workers import Stopped, run_with_deadline
 
 T = TypeVar("T")
-# The CPU seconds of a side condition's first try. Nearly all that are proved at all take less.
-BRIEF = 0.15
+# The part of a side condition's share of the time that its first try gets. Few need more and still succeed.
+BRIEF = 0.09
 
 
 class Clock:
@@ -67,7 +68,10 @@ class Clock:
         if condition not in self._conditions:
             if (seconds := min(self.left, self.whole * share)) <= 0:
                 return None
-            self._conditions[condition] = holds_where_defined(condition, seconds, BRIEF * share * 10)
+            # Where some conditions have been too hard, more are likely to be.
+            missed = min(sum(each is None for each in self._conditions.values()), 3)
+            effort = BRIEF * share * self.whole / 2**missed
+            self._conditions[condition] = holds_where_defined(condition, seconds, effort)
         return self._conditions[condition]
 
     def settles_more(self) -> bool:
@@ -86,7 +90,10 @@ class Clock:
 
 
 def _is_short(condition: Claim) -> bool:
-    return (condition.relations[0].left - condition.relations[0].right).extent < 40
+    """The prover knows little of inverse functions and tails, however short."""
+    gaps = [each.left - each.right for each in condition.relations + condition.given]
+    special = any(node.op in SPECIAL or node.op == "klinv" for gap in gaps for node in gap.walk())
+    return gaps[0].extent < 40 and not special
 
 
 def in_worker(work: Callable[..., T], *arguments: Any, timeout: float, otherwise: T) -> T:

@@ -8,14 +8,11 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import product as product_of
 from typing import TypeVar
 
 from symbounds.bounds.reasoning.clock import Clock
-from symbounds.bounds.reasoning.slopes import PROBABILITIES
-from symbounds.bounds.reasoning.tape import Tape
-from symbounds.enclosures import intervals
 from symbounds.enclosures.balls import Imprecise
 from symbounds.enclosures.points import holds_at
 from symbounds.errors import InputError
@@ -32,10 +29,8 @@ from symbounds.prover.core.facts import (
     Facts,
     Hypothesis,
     Signs,
-    product_signs,
-    sum_signs,
 )
-from symbounds.prover.core.goals import assuming, necessary
+from symbounds.prover.core.goals import assuming
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Invalid, Term, factorise, product, symbol
 from symbounds.prover.search.domains import Domain, Sample, unknowns
@@ -44,7 +39,9 @@ from symbounds.verdicts import Verdict
 
 T = TypeVar("T")
 MAX_CONDITIONS = 8
-LOOSE_SAMPLES, MAX_GLANCED = 80, 40
+LOOSE_SAMPLES = 80
+# The characters of the longest term that is put to the prover.
+MAX_ASKED = 4_000
 # What ends one method and leaves the next to be tried.
 GIVING_UP = (Invalid, RecursionError, OverflowError, ZeroDivisionError)
 _INVERSES = ("lambertw", "lambertw_lower", "klinv")
@@ -97,8 +94,7 @@ class Context:
     ) -> None:
         self.given, self.integers, self.clock = tuple(given), frozenset(integers), clock
         self.names, self.favoured = tuple(names), favoured
-        self._written: dict[Formula, Signs] = {}
-        self._defined: frozenset[Formula] = frozenset()
+        self.written: dict[Formula, Signs] = {}
         self.facts = facts or domain_facts(Claim((), self.given, self.integers))
 
     def term(self, formula: Formula) -> Term:
@@ -121,12 +117,6 @@ class Context:
         facts = assuming(self.facts, (term, signs))
         known = Context(self.given, self.integers, self.clock, self.names, facts, self.favoured)
         known.samples = self.samples
-        return known
-
-    def with_sign(self, formula: Formula, signs: Signs) -> Context:
-        """Like `knowing`, for a formula as written. It is then also known to have a value."""
-        known = copy(self)
-        known._written, known._defined = {**self._written, formula: signs}, self._defined | {formula}
         return known
 
     @cached_property
@@ -167,7 +157,7 @@ class Context:
         inverse = any(atom.kind in _INVERSES and atom.variables for atom, _ in term.factors)
         if inverse or (0 not in signs and self._may_vanish(term)):
             return False
-        if not self.clock.whole or not self.seen(term).keys() <= signs:
+        if not self.clock.whole or len(term.key) > MAX_ASKED or not self.seen(term).keys() <= signs:
             return False
         if 0 not in signs and self._vanishes_on_an_edge(term):
             return False
@@ -185,34 +175,6 @@ class Context:
             if holds is not False:
                 break
         return bool(holds)
-
-    def proves_written(self, formula: Formula | Term, signs: Signs) -> bool:
-        """`proves`, after a look at the formula as written, which shows signs that multiplying out hides."""
-        if isinstance(formula, Term):
-            return self.proves(formula, signs)
-        return self._written_sign(formula) <= signs or self.proves(self.term(formula), signs)
-
-    def _written_sign(self, formula: Formula) -> Signs:
-        if formula not in self._written:
-            signs = ANY
-            if formula.op in ("add", "mul", "div"):
-                join = sum_signs if formula.op == "add" else product_signs
-                signs = reduce(join, map(self._written_sign, formula.args))
-            elif formula.op in PROBABILITIES:
-                signs = NONNEGATIVE
-            elif formula.op == "sqrt":
-                signs = self._written_sign(formula.args[0]) & NONNEGATIVE
-            elif formula.op == "pow" and (base := self._written_sign(formula.args[0])) <= NONNEGATIVE:
-                signs = base | POSITIVE
-            if signs not in (POSITIVE, NEGATIVE) and formula.extent < MAX_GLANCED:
-                signs &= self.facts.sign(self.term(formula))
-            if signs not in (POSITIVE, NEGATIVE):
-                box = tuple(self.facts.range(symbol(name).term) for name in formula.variables)
-                with suppress(InputError, *GIVING_UP):
-                    if reading := Tape(formula, formula.variables, self.integers).over(box):
-                        signs &= intervals.signs(reading.range)
-            self._written[formula] = signs
-        return self._written[formula]
 
     @cached_property
     def _gaps(self) -> dict[Relation, Hypothesis]:
@@ -232,7 +194,11 @@ class Context:
         failing = [each for each in loose if each.value(term) is None or not each.signs(term) & signs]
         coupling = []
         for each, gap in self._gaps.items():
-            if each not in single and len(left := [x for x in failing if x.satisfies([gap])]) < len(failing):
+            left = [x for x in failing if x.satisfies([gap])]
+            plain = gap[0].variables <= term.variables and all(
+                a.kind == "variable" for a, _ in gap[0].factors
+            )
+            if each not in single and (len(left) < len(failing) or (plain and len(gap[0].parts) <= 2)):
                 coupling.append(each)
                 failing = left
         used = term.variables.union(*(self._gaps[each][0].variables for each in coupling))
@@ -279,14 +245,6 @@ class Context:
             raise Invalid(f"the sign of {term} is not decided")
         seen = self.seen(term)
         raise Needs(term, wanted if not seen or seen.keys() & wanted else ANY - wanted)
-
-    def decide_defined(self, formula: Formula) -> bool:
-        """Whether a formula meets the plain conditions for a value. They may be asked for."""
-        return formula in self._defined or all(
-            self.proves_written(part, signs)
-            or self.decide(part if isinstance(part, Term) else self.term(part), signs)
-            for part, signs in necessary(formula)
-        )
 
     def direction(self, term: Term) -> int:
         """The sign of a term in the parameters. If that varies, the commoner one is asked for."""

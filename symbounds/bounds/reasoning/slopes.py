@@ -27,6 +27,7 @@ from symbounds.enclosures.intervals import (
     multiply,
     power,
 )
+from symbounds.errors import InputError
 from symbounds.formulas.functions import FUNCTIONS
 
 FLAT: Interval = (ZERO, ZERO)
@@ -161,7 +162,7 @@ def _at(name: str, ends: Sequence[Number]) -> Number:
     try:
         args = [x.fmpq() if x.is_integer() and abs(x) < 2**200 else x for x in ends]
         return arb(ENCLOSURES[name](*args))
-    except (Imprecise, NoValue):
+    except (Imprecise, NoValue, InputError):
         return arb("nan")
 
 
@@ -208,6 +209,39 @@ def _monotone(name: str, *args: Interval) -> Image:
     return Image(value, lambda: [_QUOTIENTS[way] for way in directions])
 
 
+def _binomial_tail(k: Interval, n: Interval, p: Interval) -> Image:
+    """For whole k < n, its derivative in p is -n C(n - 1, k) p**k (1 - p)**(n - 1 - k)."""
+    image = _monotone("binomial_cdf", k, n, p)
+    if not (
+        k[0] == k[1] and n[0] == n[1] and k[0].is_integer() and 0 <= k[0] < n[0] and 0 < p[0] <= p[1] < 1
+    ):
+        return image
+
+    def density(x: Number) -> Number:
+        ways = (n[0] + 1).lgamma() - (k[0] + 1).lgamma() - (n[0] - k[0]).lgamma()
+        return (ways + k[0] * x.log() + (n[0] - 1 - k[0]) * (-x).log1p()).exp()
+
+    def quotients() -> list[Interval]:
+        """The density rises up to its mode, and falls after it."""
+        mode = k[0] / (n[0] - 1)
+        places = p if mode < p[0] or mode > p[1] else (*p, mode)
+        return [*image.quotients()[:2], meet(negated(hull(*map(density, places))), _QUOTIENTS[-1])]
+
+    return Image(image.range, quotients)
+
+
+def _hypergeometric(seen: Interval, drawn: Interval, level: Interval, population: Interval) -> Image:
+    """More draws, or fewer items, meet more marked ones, so that fewer need be marked.
+
+    A corner with more draws than items is moved to where all are drawn, which gives the least value there is.
+    """
+    seen, drawn, population = ((low.ceil(), high.floor()) for low, high in (seen, drawn, population))
+    least = _at("hypergeometric_inverse", [seen[0], drawn[1], level[1], max(population[0], drawn[1])])
+    most = _at("hypergeometric_inverse", [seen[1], drawn[0], level[0], population[1]])
+    value = meet((hull(least)[0], hull(most)[1]), (ZERO, INF))
+    return Image(value, lambda: [FLAT if value[0] == value[1] else _QUOTIENTS[way] for way in (1, -1, -1, 1)])
+
+
 def _kl_inverse(q: Interval, c: Interval) -> Image:
     total = q[0] >= 0 and q[1] <= 1 and c[0] >= 0
     q, c = meet(q, (ZERO, UNIT[1])), meet(c, (ZERO, INF))
@@ -250,4 +284,4 @@ SPECIAL: dict[str, Callable[..., Image]] = {
     name: partial(_monotone, name)
     for name, function in FUNCTIONS.items()
     if name in ENCLOSURES and name not in ELEMENTARY and function.monotone and all(function.monotone)
-}
+} | {"binomial_cdf": _binomial_tail, "hypergeometric_inverse": _hypergeometric}

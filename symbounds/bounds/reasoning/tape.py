@@ -37,7 +37,10 @@ from symbounds.prover.core.terms import Invalid
 
 Box = tuple[Interval, ...]
 BITS = 128
-MAX_UNROLLED, MAX_HEAD = 20_000, 48
+_POLYNOMIAL = ("number", "variable", "add", "neg", "mul")
+MAX_UNROLLED = 20_000
+# The terms of a sum of varying length that are enclosed one by one over a box, and at a point.
+MAX_HEAD, MAX_ADDED = 48, 5_000
 
 
 class Reading(NamedTuple):
@@ -97,6 +100,12 @@ class Tape:
                 inner = formula.substitute({name: exactly(x) for name, x in indices.items()})
                 ends = (self._compile(args[2], indices), *range(len(self.names)))
                 return self._place(inner, _Step(_VaryingSum(inner, int(fraction(first)), self), ends))
+        if op == "binomial" and args[1].variables and not (rest := self._gap(*args)).variables:
+            # Binomials are enclosed only for 0 <= k <= n, where n - k may stand for k.
+            return self._compile(apply(op, args[0], rest), indices)
+        if op == "pow" and args[0].op == "div" and args[1] == number(2):
+            # The square of a denominator has a sign, even where the denominator has none.
+            return self._compile(args[0].args[0] ** 2 / args[0].args[1] ** 2, indices)
         if body := definition(op):
             return self._compile(body.substitute(arguments(formula)), indices)
         if op not in (*ELEMENTARY, *SPECIAL, "div", "sqrt", "min") or any(arg.op == "vector" for arg in args):
@@ -125,7 +134,7 @@ class Tape:
             return self._step(op, *inputs)
         conditions = [each.substitute(arguments(formula)) for each in domain(op)]
         guards = tuple(
-            (self._compile(each.left - each.right, indices), SIGNS[each.op])
+            (self._compile(self._gap(each.left, each.right), indices), SIGNS[each.op])
             for each in conditions
             if not self._is_whole(each)
         )
@@ -133,6 +142,13 @@ class Tape:
 
     def _is_whole(self, condition: Relation) -> bool:
         return condition.right == apply("floor", condition.left) and self._is_integer(condition.left)
+
+    def _gap(self, a: Formula, b: Formula) -> Formula:
+        """a - b, multiplied out if it is a polynomial, so that n + m - n is seen to be m."""
+        with suppress(Invalid):
+            if all(node.op in _POLYNOMIAL for node in (a - b).walk()):
+                return normal(a - b, self._facts).formula
+        return a - b
 
     def _is_integer(self, formula: Formula) -> bool:
         with suppress(Invalid):
@@ -217,7 +233,7 @@ class _VaryingSum:
 
     def __call__(self, last: Interval, *box: Interval) -> Image:
         fewest, most = (max(end, ZERO) for end in side_of(add(last, hull(arb(1 - self.first))), whole=True))
-        if fewest > MAX_HEAD and all(low == high for low, high in box):
+        if MAX_HEAD < fewest < MAX_ADDED and all(low == high for low, high in box):
             value = self.outer.pointwise(self.formula, {}, *box)
             return value._replace(quotients=lambda: [FLAT, *value.quotients()])
         count = int(min(fewest, arb(MAX_HEAD)).unique_fmpz())

@@ -11,6 +11,9 @@ from typing import NamedTuple
 
 from symbounds.bounds.algebra import from_terms, terms
 from symbounds.bounds.reasoning.context import GIVING_UP, Context, is_zero
+from symbounds.bounds.reasoning.written import (
+    proves_written,
+)
 from symbounds.bounds.simplifying.pieces import exponent_of
 from symbounds.bounds.simplifying.suprema import Landscape, ratio
 from symbounds.bounds.simplifying.writing import size
@@ -23,6 +26,8 @@ from symbounds.prover.search.domains import Coordinates
 from symbounds.prover.search.shapes import quotient
 
 MAX_SUMMANDS = 40
+# The logarithm of the largest constant that is worth having unasked.
+MAX_HEIGHT = 40
 
 
 class Group(NamedTuple):
@@ -71,7 +76,7 @@ class Weakener:
         self.inner: list[Group] = []
 
     def _is_nonnegative(self, formula: Formula) -> bool:
-        return self.context.proves_written(formula, NONNEGATIVE)
+        return proves_written(self.context, formula, NONNEGATIVE)
 
     def _dominated(self, small: Formula, large: Formula) -> bool:
         return self.landscape.is_bounded(self.context.term(small), self.context.term(large))
@@ -148,7 +153,7 @@ class Weakener:
         if not self.landscape.is_bounded(excess, context.term(shape)):
             return None
         top, tightest = self.landscape.highest(ratio(excess, context.term(shape)))
-        if top > 600:
+        if top > (600 if self.insistent else MAX_HEIGHT):
             return None
         for factor in _candidates(math.exp(top)) if top > -600 else [Decimal(0)]:
             larger = Group(shape, factor).formula
@@ -201,7 +206,8 @@ class Weakener:
 
     def groups(self, formula: Formula) -> list[Group]:
         parts = self.summands(formula)
-        signed = [each for each in parts if self._is_nonnegative(each)] if len(parts) <= MAX_SUMMANDS else []
+        few = parts if len(parts) <= MAX_SUMMANDS else []
+        signed = [each for each in few if _can_be_sampled(each) and self._is_nonnegative(each)]
         shape_of = {each: self._split(each.transform(self._plain_logarithm))[1] for each in signed}
         shapes = sorted(dict.fromkeys(shape_of.values()), key=size)
         for shape in shapes[::-1]:
@@ -220,6 +226,11 @@ class Weakener:
             merged = None if same else self.constant(group, shape)
             found += [merged] if merged else plain
         return found
+
+
+def _can_be_sampled(formula: Formula) -> bool:
+    """A sum whose length is a long formula is too slow to evaluate at every corner of the range."""
+    return not any(node.op == "sum" and node.args[2].extent > 20 for node in formula.walk())
 
 
 def _scaled(rest: Formula, c: Fraction) -> Formula:

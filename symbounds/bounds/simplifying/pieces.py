@@ -5,6 +5,9 @@ from fractions import Fraction
 from itertools import product as choices
 
 from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.reasoning.written import (
+    proves_written,
+)
 from symbounds.enclosures.balls import fraction
 from symbounds.formulas import Formula, apply, number
 from symbounds.formulas.tree import combined
@@ -28,7 +31,7 @@ def pieces(formula: Formula, context: Context) -> list[tuple[Fraction, Formula]]
     groups = [pieces(arg, context) for arg in inner]
     count = sum(map(len, groups)) if op in ("add", "max") else math.prod(map(len, groups))
     factors = [*(p for group in groups for _, p in group), *(args[1:] if op == "div" else ())]
-    if not 1 < count <= MAX_PIECES or not all(context.proves_written(p, NONNEGATIVE) for p in factors):
+    if not 1 < count <= MAX_PIECES or not all(proves_written(context, p, NONNEGATIVE) for p in factors):
         return [(Fraction(1), formula)]
     if op in ("add", "max"):
         return [each for group in groups for each in group]

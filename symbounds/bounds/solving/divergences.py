@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.reasoning.written import (
+    decide_defined,
+    with_sign,
+)
 from symbounds.bounds.simplifying.writing import Writer
 from symbounds.bounds.solving.edges import EVERYWHERE, Edge, Region, both
 from symbounds.bounds.solving.rules import Isolator
@@ -59,13 +63,13 @@ def opened(
             r = Writer(context.facts, [outer]).write(edge.at)
             divergence = apply("kl", q, r)
             if (
-                context.decide_defined(outer)
-                and context.decide_defined(q)
+                decide_defined(context, outer)
+                and decide_defined(context, q)
                 and context.decide(context.term(q), NONNEGATIVE)
                 and all(context.decide(context.term(gap), POSITIVE) for gap in (r - q, 1 - r))
             ):
                 links = (Relation(number(0), "<=", c), Relation(c, OPS[edge.signs], divergence))
-                return links, context.with_sign(divergence, POSITIVE)
+                return links, with_sign(context, divergence, POSITIVE)
     return tuple(relations), context
 
 

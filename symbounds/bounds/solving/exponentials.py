@@ -65,6 +65,12 @@ def _branches(
     # From here on, the signs are those of y exp(y) - z.
     signs, y, z = flipped(signs, -way), -k * linear, k * g * exp(m)
     known = context.sign(k * g)
+    # y exp(y) falls from 0 to -1/e up to y = -1, and rises from there.
+    rising = context.proves(y + 1, NONNEGATIVE)
+    if not rising and known not in (POSITIVE, NEGATIVE):
+        known = frozenset({context.direction(k * g)})
+    if known == ZERO:
+        return isolator.region(y, signs)
     if known == NEGATIVE:
         # z >= -1/e, in logarithms.
         if not context.decide(-log(-k * g, context.facts) - m - 1, NONNEGATIVE):
@@ -72,12 +78,6 @@ def _branches(
     elif not known <= NONNEGATIVE and not context.decide(z + exp(-ONE), NONNEGATIVE):
         return EVERYWHERE * (1 in signs)
     upper, lower = Atom("lambertw", z).term, Atom("lambertw_lower", z).term
-    # y exp(y) falls from 0 to -1/e up to y = -1, and rises from there.
-    rising = context.proves(y + 1, NONNEGATIVE)
-    if not rising and known not in (POSITIVE, NEGATIVE):
-        known = frozenset({context.direction(k * g)})
-    if known == ZERO:
-        return isolator.region(y, signs)
     context = context.knowing(upper + 1, NONNEGATIVE)
     context = context.knowing(upper, known) if known != ANY else context
     roots = [upper] if rising or known == POSITIVE else [lower, upper]

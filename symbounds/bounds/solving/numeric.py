@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from flint import arb
 
-from symbounds.bounds.reasoning.cancelling import with_logarithms_cancelled
 from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.reasoning.slopes import FLAT
 from symbounds.bounds.reasoning.stand_ins import mapped
 from symbounds.bounds.reasoning.tape import Tape, exactly, in_decimals, middle, side_of, tightened
+from symbounds.bounds.reasoning.untangling import untangled
 from symbounds.bounds.solving.solution import Solution, Stretch
 from symbounds.bounds.solving.tails import START, Tail
 from symbounds.enclosures import Undefined, decide_at, intervals
@@ -59,7 +60,7 @@ class Sweep:
         # A hypothesis such as x > 0 is the edge of the range, and needs no cells.
         self.edges = [each.ascending for each in claim.given if self._is_edge(each)]
         self.relations = [
-            *(mapped(each, partial(with_logarithms_cancelled, context=context)) for each in claim.relations),
+            *(mapped(each, partial(untangled, context=context)) for each in claim.relations),
             *(each for each in claim.given if self.whole or not self._is_edge(each)),
         ]
         self.tapes = [Tape(each.left - each.right, [name], claim.integers) for each in self.relations]
@@ -91,7 +92,9 @@ class Sweep:
             return False
         if reading.total and intervals.signs(reading.range) <= wanted:
             return True
-        return self._at(relation, exactly(cell[0])) if cell[0] == cell[1] else None
+        # Rounding hides a tie, which on a plateau holds throughout if it holds at one point.
+        level = reading.total and tuple(reading.slopes) == (FLAT,) and cell[0].is_finite()
+        return self._at(relation, exactly(cell[0])) if cell[0] == cell[1] or level else None
 
     def _at(self, relation: Relation, x: Formula) -> bool | None:
         try:
@@ -116,6 +119,16 @@ class Sweep:
             return True
         return bool(low == high if self.whole else high - low < abs(low) * NARROW)
 
+    def _is_out_of_reach(self, cell: Interval) -> bool:
+        """Dividing does not help where a function cannot be enclosed even at points, as beyond its limits."""
+        if not cell[0] >= START:
+            return False
+        return self._is_unknown_at(cell[0]) and self._is_unknown_at(middle(cell, self.whole))
+
+    def _is_unknown_at(self, x: Number) -> bool:
+        reading = self.tapes[0].over(((x, x),))
+        return reading is not None and not (reading.range[1] - reading.range[0]).is_finite()
+
     def _is_first_tail(self, low: Number, high: Number) -> bool:
         """The prover does best with ends of modest size, so it is asked once before the far end."""
         start = low if high == INF else -high if low == -INF else ZERO
@@ -132,7 +145,7 @@ class Sweep:
                 holds = self._on(cell)
             if holds is None and spare and self._is_first_tail(low, high) and self._on(_beyond(cell)) is None:
                 holds = self._remote(Cell(low, high, None))
-            if holds is not None or not spare or self._is_final(low, high):
+            if holds is not None or not spare or self._is_final(low, high) or self._is_out_of_reach(cell):
                 done.append(Cell(low, high, holds))
             else:
                 cut = middle(cell, self.whole)

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from symbounds.bounds.reasoning.context import GIVING_UP, Context, Needs, is_zero
+from symbounds.bounds.reasoning.written import (
+    needed_for_a_value,
+    proves_written,
+    require_a_value,
+)
 from symbounds.bounds.solving.divergences import through_divergence
 from symbounds.bounds.solving.edges import EVERYWHERE, Edge, Piece, Region, both
 from symbounds.bounds.solving.rules import Isolator
-from symbounds.formulas import Relation
+from symbounds.formulas import Formula, Relation
 from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.facts import ANY, NONNEGATIVE, POSITIVE, Hypothesis
-from symbounds.prover.core.goals import necessary
 from symbounds.prover.core.terms import Invalid, Term, symbol
 from symbounds.prover.search.shapes import replaced
 
@@ -38,14 +42,21 @@ def allowed_region(name: str, context: Context, *, complete: bool = False) -> Re
     return Pruner(name, context).pruned(region)
 
 
+def _without_divergence(formula: Formula, name: str) -> Formula:
+    """With the arguments alone in the place of the one that holds the variable."""
+    return formula.transform(
+        lambda node: Formula("add", node.args) if node.op == "kl" and name in node.args[1].variables else node
+    )
+
+
 def claim_region(relations: Iterable[Relation], name: str, context: Context) -> Region:
     """Where, among the points of the context, the relations have a value and are true."""
     region = EVERYWHERE
     for relation in relations:
         difference = relation.left - relation.right
-        for formula, signs in necessary(difference):
+        for formula, signs in needed_for_a_value(context, difference):
             term = formula if isinstance(formula, Term) else context.term(formula)
-            if context.proves_written(formula, signs):
+            if proves_written(context, formula, signs):
                 context = context if context.facts.sign(term) <= signs else context.knowing(term, signs)
                 continue
             region = both(region, Isolator(name, context).region(term, signs))
@@ -53,6 +64,10 @@ def claim_region(relations: Iterable[Relation], name: str, context: Context) -> 
                 return []
             context = context.assuming(term, signs)
         found = through_divergence(relation, name, context)
+        # A divergence that was inverted is finite on the region that came of it.
+        require_a_value(
+            context, difference if found is None else _without_divergence(difference, name), [name]
+        )
         if found is None:
             found = Isolator(name, context).region(context.term(difference), SIGNS[relation.op])
         region = both(region, found)

@@ -10,12 +10,13 @@ from symbounds.bounds.reasoning.context import GIVING_UP, Context, taken_positiv
 from symbounds.bounds.reasoning.stand_ins import StandIns
 from symbounds.bounds.reasoning.tape import BITS, exactly, side_of
 from symbounds.bounds.simplifying.writing import size
-from symbounds.bounds.solving.abridging import Method, abridged
+from symbounds.bounds.solving.abridging import Method, abridging
 from symbounds.bounds.solving.divergences import without_inverse
 from symbounds.bounds.solving.numeric import FAR, Sweep
 from symbounds.bounds.solving.solution import Solution
 from symbounds.bounds.solving.sufficient import by_parts
 from symbounds.bounds.solving.symbolic import closed_form
+from symbounds.deadlines import time_limit
 from symbounds.enclosures.balls import precision
 from symbounds.enclosures.points import value_at
 from symbounds.errors import InputError, unknown_name
@@ -43,7 +44,7 @@ def solve_claim(claim: Claim, name: str, *, timeout: float = 20.0) -> Solution:
 def solve_here(claim: Claim, name: str, seconds: float = 20.0) -> Solution:
     stand_ins = StandIns(claim)
     plain = stand_ins.hidden(claim)
-    with precision(2 * BITS):
+    with precision(2 * BITS), time_limit(seconds):
         try:
             clock = Clock(seconds)
             work = partial(_solve, plain, stand_ins.names.get(name, name), clock)
@@ -98,7 +99,7 @@ def _solve(claim: Claim, name: str, clock: Clock) -> Solution:
     for method, assumed in _attempts(claim, name):
         narrowed = replace(claim, given=claim.given + assumed)
         try:
-            return abridged(method, narrowed, name, _context(narrowed, name, clock.part(0.6)), assumed)
+            return abridging(method)(narrowed, name, _context(narrowed, name, clock.part(0.6)), assumed)
         except GIVING_UP as error:
             reason = reason or error
     return Solution(claim, name, note=f"{reason}; give each parameter a number for a numerical answer")
@@ -143,7 +144,10 @@ def _with_numbers(claim: Claim, name: str, clock: Clock) -> Solution:
     swept = Sweep(
         without_inverse(claim), name, Context(claim.given, claim.integers, clock, [name])
     ).solution()
-    if (swept.verified and swept.kind == "exact") or not (exact := _short_closed_form(claim, name, clock)):
+    bulky = sum((each.left - each.right).extent for each in claim.relations) > 60
+    if (swept.verified and (bulky or swept.kind == "exact")) or not (
+        exact := _short_closed_form(claim, name, clock)
+    ):
         return swept
     # Digits say more than a long formula does.
     return swept if swept.verified and any(size(end) > 20 for end in _ends(exact)) else exact

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 
 from flint import arb
@@ -78,6 +78,7 @@ def stated_conditions(
 
 
 def _stretch(piece: Piece, allowed: Piece, name: str, whole: bool, writer: Writer) -> Stretch:
+    @cache
     def end(edge: Edge) -> Formula:
         if not whole:
             return writer.write(edge.at)

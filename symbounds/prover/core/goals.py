@@ -126,10 +126,14 @@ def _parts(formula: Formula, seen: dict[int, Formula]) -> Iterator[Formula]:
             yield formula
 
 
+def operations(formula: Formula) -> Iterator[Formula]:
+    return _parts(formula, {})
+
+
 def necessary(formula: Formula) -> Iterator[Statement]:
     """What holds wherever the formula has a value."""
     facts = Facts()
-    for part in _parts(formula, {}):
+    for part in operations(formula):
         yield from _plain_conditions(part, facts)
 
 

@@ -9,6 +9,7 @@ from symbounds.enclosures import intervals
 from symbounds.enclosures.balls import Imprecise, NoValue, Number, rational
 from symbounds.enclosures.functions import ENCLOSURES
 from symbounds.enclosures.intervals import EVERYTHING, INF, ZERO, Interval, hull, meet, monotone
+from symbounds.errors import InputError
 from symbounds.prover.core.terms import Atom, Exponent, Term
 
 Box = dict[Atom, Interval]
@@ -71,7 +72,7 @@ def _special(kind: str, args: list[Number]) -> Number:
         return arb(
             ENCLOSURES[kind](*(arg.fmpq() if arg.is_integer() and abs(arg) < 2**60 else arg for arg in args))
         )
-    except NoValue:
+    except (NoValue, InputError):
         raise Imprecise from None
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import arb
 
-from symbounds.enclosures.balls import Imprecise, Number, possible_signs
+from symbounds.enclosures.balls import Imprecise, Number, possible_signs, settled
 from symbounds.enclosures.intervals import EVERYTHING, INF
 from symbounds.prover.core.facts import ANY, NONZERO, ZERO, Facts, Hypothesis, Signs
 from symbounds.prover.core.ranges import SMOOTH, ball
@@ -45,9 +45,8 @@ class Sample:
 
     @property
     def point(self) -> dict[str, Number]:
-        return {
-            atom.formula.name: x for atom, x in placed_values(self.values).items() if atom.kind == "variable"
-        }
+        placed = placed_values(self.values).items()
+        return {atom.formula.name: settled(x) for atom, x in placed if atom.kind == "variable"}
 
     def value(self, term: Term) -> Number | None:
         try:
