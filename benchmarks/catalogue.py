@@ -2,20 +2,17 @@
 
     python benchmarks/catalogue.py [--only TEXT] [--operation NAME] [--slower SECONDS]
 
-Times are CPU seconds of a first call, with the libraries loaded and the work done in this process.
-`benchmarks/rates.py` does the same for `compare`.
+Times are wall-clock seconds of a first call through the public function, once its worker has started.
+Run it on a quiet machine. `benchmarks/rates.py` does the same for `compare`.
 """
 
 import argparse
-import gc
 import random
 import statistics
 import time
 from contextlib import suppress
 
-import symbounds
-from symbounds import InputError, evaluate, latex, lookup, optimize, simplify, solve
-from symbounds.bounds.reasoning import clock
+from symbounds import InputError, evaluate, latex, lookup, optimize, prove, simplify, solve
 from symbounds.catalog import names
 
 # The first of these that an entry has is solved for, or optimised over.
@@ -73,7 +70,7 @@ def questions(name):
 
 
 def timed(work):
-    start = time.process_time()
+    start = time.perf_counter()
     try:
         found = work()
         answered = getattr(found, "verified", True) and not (
@@ -81,7 +78,13 @@ def timed(work):
         )
     except InputError as error:
         found, answered = error, False
-    return time.process_time() - start, answered, found
+    return time.perf_counter() - start, answered, found
+
+
+def warm_up():
+    """A worker that was stopped at its deadline is replaced, and the new one loads its libraries."""
+    prove("x**4 + y**4 + 2 >= 4*x*y")
+    solve("x <= 1", "x"), optimize("x", "x", "x >= 0"), simplify("x")
 
 
 def main():
@@ -90,13 +93,11 @@ def main():
     parser.add_argument("--operation", default="")
     parser.add_argument("--slower", type=float, default=1.0, help="list the questions that take longer")
     options = parser.parse_args()
-    clock.run_with_deadline = lambda work, *arguments, seconds: work(*arguments)
-    symbounds.prover.proving.prove_here(symbounds.formulas.read_claim("x**4 + y**4 + 2 >= 4*x*y"))
     rows = {}
     for name in (each for each in names() if options.only in each):
         for operation, work in questions(name):
             if operation.startswith(options.operation):
-                gc.freeze()
+                warm_up()
                 seconds, answered, found = timed(work)
                 rows.setdefault(operation, []).append((seconds, answered))
                 if seconds > options.slower:

@@ -6,6 +6,7 @@ neither fork a threaded parent nor import the user's script again.
 """
 
 import atexit
+import gc
 import os
 import pickle
 import subprocess
@@ -150,6 +151,8 @@ def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 def _serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Searches make many small objects and few cycles.
+    gc.set_threshold(50_000)
 
     def send(message: object) -> None:
         replies.write(pickle.dumps(message))

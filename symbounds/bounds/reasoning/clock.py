@@ -5,12 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from copy import copy
+from functools import cache
 from typing import Any, TypeVar
 
 from symbounds.bounds.reasoning.slopes import SPECIAL
 from symbounds.errors import checked_seconds
 from symbounds.formulas import Claim
 from symbounds.prover.conditions import holds_where_defined
+from symbounds.prover.core.claims import domain_facts
 from symbounds.prover.core.facts import Facts
 from symbounds.prover.core.terms import Atom, Invalid
 from symbounds.prover.proving import prove_here
@@ -29,6 +31,7 @@ class Clock:
     def __init__(self, seconds: float) -> None:
         self.end, self.whole = time.monotonic() + seconds, seconds
         self.domains: dict[tuple[Facts, tuple[Atom, ...]], Domain] = {}
+        self.facts_of = cache(domain_facts)
         self._verdicts: dict[Claim, Verdict] = {}
         self._conditions: dict[Claim, bool | None] = {}
 

@@ -18,7 +18,6 @@ from symbounds.enclosures.points import holds_at
 from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation, number, variable
 from symbounds.formulas.claim import SIGNS
-from symbounds.prover.core.claims import domain_facts
 from symbounds.prover.core.facts import (
     ANY,
     NEGATIVE,
@@ -95,7 +94,7 @@ class Context:
         self.given, self.integers, self.clock = tuple(given), frozenset(integers), clock
         self.names, self.favoured = tuple(names), favoured
         self.written: dict[Formula, Signs] = {}
-        self.facts = facts or domain_facts(Claim((), self.given, self.integers))
+        self.facts = facts or clock.facts_of(Claim((), self.given, self.integers))
 
     def term(self, formula: Formula) -> Term:
         return normal(formula, self.facts)
@@ -114,7 +113,8 @@ class Context:
 
     def knowing(self, term: Term, signs: Signs) -> Context:
         """Note a consequence of the hypotheses, without burdening the prover with it."""
-        facts = assuming(self.facts, (term, signs))
+        turned = -1 if -1 in signs and 1 not in signs else 1
+        facts = Facts([*self.facts.hypotheses, (term * turned, flipped(signs, turned))], self.facts.integers)
         known = Context(self.given, self.integers, self.clock, self.names, facts, self.favoured)
         known.samples = self.samples
         return known

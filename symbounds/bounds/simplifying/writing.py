@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 
 from symbounds.bounds.reasoning.context import GIVING_UP, is_zero
 from symbounds.enclosures.balls import fraction, rational
@@ -36,6 +37,7 @@ Factors = Sequence[tuple[Atom, Exponent]]
 Powers = list[tuple[Formula, Exponent]]
 
 
+@lru_cache(maxsize=20_000)
 def size(formula: Formula) -> float:
     """Roughly the ink that the formula takes."""
     if formula.op == "number":

@@ -39,7 +39,7 @@ class Atom:
     variables: frozenset[str]
 
     def __new__(cls, kind: str, *args: Term, leaf: Formula | None = None) -> Atom:
-        key = f"{kind}<{leaf or ','.join(arg.key for arg in args)}>"
+        key = f"{kind}<{leaf or ','.join([arg.key for arg in args])}>"
         if (atom := cls._known.get(key)) is None:
             atom = object.__new__(cls)
             atom.kind, atom.args, atom.key = kind, args, key
@@ -111,7 +111,8 @@ class Term:
 
     def __mul__(self, other: Term | Number) -> Term:
         if not isinstance(other, Term):
-            return Term({monomial: c * rational(other) for monomial, c in self.parts.items()})
+            scale = rational(other)
+            return self if scale == 1 else Term({monomial: c * scale for monomial, c in self.parts.items()})
         if len(self.parts) * len(other.parts) > MAX_PRODUCT_SIZE:
             raise Invalid("a product is too large to multiply out")
         return total(product(c * d, m + n) for m, c in self.parts.items() for n, d in other.parts.items())
@@ -121,11 +122,14 @@ def constant(value: Number) -> Term:
     return Term({(): rational(value)})
 
 
+@lru_cache(maxsize=1_000)
 def symbol(name: str) -> Atom:
     return Atom("variable", leaf=variable(name))
 
 
 def total(terms: Iterable[Term]) -> Term:
+    if len(terms := list(terms)) == 1:
+        return terms[0]
     parts: dict[Monomial, Number] = {}
     for term in terms:
         for monomial, c in term.parts.items():
