@@ -61,7 +61,7 @@ def questions(name):
     if ">" not in bound.op:
         yield "simplify, weaker", lambda: simplify(name, "n >= 1000" if "n" in free else (), weaker=True)
     if x := next((each for each in SOLVED if each in free), None):
-        level = f"{evaluate(name, values, digits=3).upper}"
+        level = evaluate(name, values, digits=3).upper
         yield "solve, numbers", lambda: solve(name, x, values=without(values, x), at_most=level)
         yield "solve, symbols", lambda: solve(name, x, values=laws, at_most="level")
     if y := next((each for each in TUNED if each in free), None):

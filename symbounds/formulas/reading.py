@@ -72,6 +72,10 @@ def read_formula(source: Readable, *, functions: Collection[str] = ()) -> Formul
         return from_sympy(source)
     if isinstance(source, numbers.Rational) and not isinstance(source, bool):
         return number(Fraction(int(source.numerator), int(source.denominator)))
+    if isinstance(source, Decimal) and source.is_finite() and source and abs(source.adjusted()) > 1_000:
+        # A tail bound may have more zeros than a number can be written out with.
+        digits, _, exponent = f"{source:e}".partition("e")
+        return read_text(f"{digits}*10**({int(exponent)})")
     if (
         isinstance(source, numbers.Real | Decimal)
         and not isinstance(source, bool)

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symbounds import InputError, evaluate
+from symbounds import InputError, evaluate, lookup
 from symbounds.bounds.algebra import collect, isolate
+from symbounds.bounds.partwise import with_sums_named
 from symbounds.formulas import apply, number, read_formula, variable
 
 POINT = {"x": "7/5", "y": "11/3"}
@@ -44,3 +45,9 @@ def test_isolating_inverts(text):
 def test_what_cannot_be_isolated_is_refused():
     with pytest.raises(InputError, match="cannot isolate z"):
         isolate(read_formula("z + log(z)"), "z", variable("y"))
+
+
+def test_a_sum_that_varies_with_an_outer_index_is_not_named_apart():
+    bound = with_sums_named(lookup("sharper.divergence"))
+    assert {name for _, body in bound.parts for name in body.variables} <= set(bound.names)
+    assert "h" not in bound.names

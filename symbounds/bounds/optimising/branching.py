@@ -8,7 +8,7 @@ from itertools import count
 from flint import arb, arb_mat
 
 from symbounds.bounds.optimising.charts import Chart
-from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.reasoning.context import MAX_PROVED, Context
 from symbounds.bounds.reasoning.slopes import FLAT
 from symbounds.bounds.reasoning.tape import (
     Box,
@@ -151,7 +151,7 @@ class Search:
         for axis, side in enumerate(box):
             if self._is_spent(side, REMOTE) and (ZERO in side or not (side[1] - side[0]).is_finite()):
                 key = (axis, bool(side[0] >= 0), ZERO in side)
-                if key not in self._strips and self.best.is_finite():
+                if key not in self._strips and self.best.is_finite() and self.formula.extent < MAX_PROVED:
                     level = read_formula(in_decimals(self.goal, 13).upper)
                     x = variable(self.chart.names[axis]) * (1 if key[1] else -1)
                     strip = [Relation(x, "<=", exactly(1 / REMOTE)), Relation(x, ">=", exactly(ZERO))]
@@ -174,12 +174,17 @@ class Search:
 
         if all(low <= high for low, high in self.chart.box):
             push(self.chart.box)
-        clock = self.context.clock.part(0.8)
+        clock, improved, previous = self.context.clock.part(0.8), 0, INF
         for opened in count():
             if not (waiting and clock.left > 0 and self.best > -(LOST**4)):
                 break
             if opened == PATIENCE and self.tape.has_steps:
                 self.tolerance = max(self.tolerance, CLOSED / 2)
+            # Once a box has been given up below the goal, only a better point is left to gain.
+            improved = opened if self.best < previous else improved
+            previous = self.best
+            if waiting[0][0] and settled < self.goal and opened > improved + PATIENCE // 5:
+                break
             _, low, _, box, reading = heapq.heappop(waiting)
             low = max(low, self._by_prover(box)) if low < self.goal else low
             if low >= self.goal or (axis := self._axis(box, reading)) is None:

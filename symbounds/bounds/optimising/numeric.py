@@ -18,6 +18,8 @@ from symbounds.errors import InputError
 from symbounds.formulas import INFINITY, Formula, read_formula
 
 DIGITS = 10
+_NOT_CLOSED = "this is the best value found; a smaller one was not excluded"
+_TOO_SMALL = "the values are too near 0 to be told apart; optimise their logarithm"
 
 
 def _roundings(value: Formula, whole: bool) -> list[Formula]:
@@ -78,6 +80,9 @@ def numeric_minimum(formula: Formula, names: Sequence[str], context: Context, ai
     # A minimum of 0 has no relative gap: it is closed in on as far as the cells can be cut.
     vanishing = search.finished and -(REMOTE**-2) < low <= 0 <= search.best < REMOTE**-2
     closed = vanishing or (limit is not None and value - limit <= abs(value) * Decimal(CLOSED))
+    # Below the floor the search tells no values apart, so the point may be far from the best one.
+    if too_small := bool(0 < search.best < FLOOR and value > 0):
+        closed = False
     nearest = {name: _roundings(x, name in context.integers)[0] for name, x in exact.items()}
     attained = all(decide_at(each, nearest) for each in context.given if each.op in ("<", ">", "!="))
     if found.names == tuple(names[:1]) == tuple(names) and closed:
@@ -95,5 +100,5 @@ def numeric_minimum(formula: Formula, names: Sequence[str], context: Context, ai
         limit=None if limit is None else read_formula(limit),
         attained=attained,
         verified=closed,
-        note="" if closed else "this is the best value found; a smaller one was not excluded",
+        note="" if closed else _TOO_SMALL if too_small else _NOT_CLOSED,
     )

@@ -39,8 +39,8 @@ from symbounds.verdicts import Verdict
 T = TypeVar("T")
 MAX_CONDITIONS = 8
 LOOSE_SAMPLES = 80
-# The characters of the longest term that is put to the prover.
-MAX_ASKED = 4_000
+# The characters of the longest term, and the parts of the largest formula, that are put to the prover.
+MAX_ASKED, MAX_PROVED = 4_000, 600
 # What ends one method and leaves the next to be tried.
 GIVING_UP = (Invalid, RecursionError, OverflowError, ZeroDivisionError)
 _INVERSES = ("lambertw", "lambertw_lower", "klinv")

@@ -92,6 +92,8 @@ class Tape:
             return self.names.index(formula.name)
         if op in ("sum", "product"):
             first, last = (None if end.op == "oo" else self._constant(end, indices) for end in args[1:])
+            if is_whole(first) and is_whole(last) and last < first:  # type: ignore[operator]
+                return self._compile(number(int(op == "product")), indices)
             if is_whole(first) and is_whole(last) and 0 <= last - first < MAX_UNROLLED:  # type: ignore[operator]
                 steps = range(int(fraction(first)), int(fraction(last)) + 1)
                 terms = [self._compile(args[0], {**indices, formula.name: fmpq(k)}) for k in steps]

@@ -17,12 +17,8 @@ def untangled(formula: Formula, context: Context) -> Formula:
     with suppress(*GIVING_UP):
         if formula.op == "add":
             return _with_logarithms_cancelled(formula, context)
-        if (
-            formula.op == "div"
-            and formula.args[0].variables
-            and formula.args[1].op == "add"
-            and formula.extent < 30
-        ):
+        short = sum(bool(node.variables) for node in formula.walk()) < 15
+        if formula.op == "div" and formula.args[0].variables and formula.args[1].op == "add" and short:
             return _divided(formula, context)
     return formula
 

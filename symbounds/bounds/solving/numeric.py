@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from flint import arb
 
-from symbounds.bounds.reasoning.context import Context
+from symbounds.bounds.reasoning.context import MAX_PROVED, Context
 from symbounds.bounds.reasoning.slopes import FLAT
 from symbounds.bounds.reasoning.stand_ins import mapped
 from symbounds.bounds.reasoning.tape import Tape, exactly, in_decimals, middle, side_of, tightened
@@ -30,7 +30,8 @@ from symbounds.prover.search.spans import simplest_between
 # Beyond these sizes a cell is left to the prover.
 FAR, NEAR = arb(2) ** 256, arb(2) ** -256
 NARROW = arb(2) ** -60
-MAX_CELLS = 20_000
+REMOTE = arb(2) ** 40
+MAX_CELLS, MAX_IN_VAIN = 20_000, 150
 
 
 class Cell(NamedTuple):
@@ -137,15 +138,27 @@ class Sweep:
     def cells(self) -> list[Cell]:
         waiting = deque([self.range] if self.range[0] <= self.range[1] else [])
         done: list[Cell] = []
-        clock = self.context.clock.part(0.6)
+        clock, given_up, in_vain = self.context.clock.part(0.6), False, 0
         while waiting:
             low, high = cell = waiting.popleft()
             holds = None
-            if spare := len(done) + len(waiting) < MAX_CELLS and clock.left > 0:
+            # Once an end of the range is given up, the answer is unverified whatever is found near it.
+            remote = low >= REMOTE or high <= -REMOTE or (low >= -1 / REMOTE and high <= 1 / REMOTE)
+            in_vain += bool(remote and given_up)
+            spare = len(done) + len(waiting) < MAX_CELLS and clock.left > 0
+            if spare := spare and not (remote and in_vain > MAX_IN_VAIN):
                 holds = self._on(cell)
             if holds is None and spare and self._is_first_tail(low, high) and self._on(_beyond(cell)) is None:
                 holds = self._remote(Cell(low, high, None))
             if holds is not None or not spare or self._is_final(low, high) or self._is_out_of_reach(cell):
+                if (
+                    holds is None
+                    and spare
+                    and remote
+                    and not given_up
+                    and not _is_narrow(Cell(low, high, None))
+                ):
+                    given_up = self._is_too_large(self.relations)
                 done.append(Cell(low, high, holds))
             else:
                 cut = middle(cell, self.whole)
@@ -153,7 +166,12 @@ class Sweep:
                 waiting += [(low, cut), ((cut + 1).mid() if self.whole else cut, high)]
         return _merged(sorted(done, key=lambda each: (each.low, each.high)))
 
+    def _is_too_large(self, relations: Sequence[Relation]) -> bool:
+        return any((each.left - each.right).extent > MAX_PROVED for each in relations)
+
     def _by_prover(self, relations: Sequence[Relation], where: Sequence[Relation]) -> bool | None:
+        if self._is_too_large(relations):
+            return None
         context = Context((*self.edges, *where), (), self.context.clock)
         if all(context.shows(each, 0.2) for each in relations):
             return True

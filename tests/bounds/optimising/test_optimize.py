@@ -182,3 +182,30 @@ def test_the_command(cli):
     assert "no value" in cli("optimize", "x**2 + log(x - x)", "--over", "x").err
     assert cli("optimize", "x", "--over", "y").status == 2
     assert cli("optimize", "x", "--over", "x", "x=1").status == 2
+
+
+@pytest.mark.parametrize(
+    ("formula", "given"), [("a - x + xlogy(1/2, x)", "-2 < x < 3"), ("x + 0*x**a", "x >= -1")]
+)
+def test_no_minimum_lies_where_the_formula_has_no_value(formula, given):
+    best = optimize(formula, "x", given, **SLOW)
+    assert not (best.verified and best.attained)
+
+
+def test_a_minimum_among_a_million_steps_is_closed_in_on():
+    best = optimize("x**2 + log(ceiling(20/x**2))/10**5", "x", "0 < x <= 1", **SLOW)
+    x = np.sqrt(20 / np.arange(10**6, 4 * 10**6)) * (1 + 1e-15)
+    least = (x**2 + np.log(np.ceil(20 / x**2)) / 1e5).min()
+    assert best.verified and number(best.limit) <= least <= number(best.value) * (1 + 1e-12)
+
+
+def test_values_too_small_to_tell_apart_are_not_called_a_minimum():
+    best = optimize("exp(-10**6*kl(1/20 + x, 1/20))", "x", "0 < x <= 9/10", **SLOW)
+    assert not best.verified and "logarithm" in best.note
+
+
+def test_a_closed_form_through_letters_is_a_minimum():
+    name, values = "mendelson2001.theorem13.p_below_2.explicit", {"p": 1, "gamma": 2}
+    best = optimize(name, "eps", **SLOW)
+    grid = [float(evaluate(name, values, eps=eps)) for eps in (0.01, 0.1, 0.5, 0.9, 1)]
+    assert best.verified and number(best.value, **values) == pytest.approx(min(grid))

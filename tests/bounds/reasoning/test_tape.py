@@ -7,7 +7,7 @@ from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbounds.bounds.reasoning.tape import Tape
+from symbounds.bounds.reasoning.tape import Tape, across_steps
 from symbounds.enclosures import Undefined
 from symbounds.enclosures.balls import precision, rational
 from symbounds.enclosures.points import value_at
@@ -24,6 +24,11 @@ FORMULAS = [
     "lambertw(x - 1) + lambertw_lower(-y/9)",
     "binomial_cdf(2, 7, x/4)*y",
     "sum((1 - 1/k)**(x*y), k, 1, 3)",
+    "sum((-y)**k/k + x, k, 1, floor(2*x))",
+    "sum(y/(k + x), k, 0, ceiling(20*x))",
+    "binomial(x + 3, x) + (x/(y - 1))**2",
+    "binomial_cdf(0, 1, x/4) + binomial_cdf(6, 7, y/4) - binomial_cdf(0, 9, y/5)",
+    "hypergeometric_inverse(1, floor(4*x) + 1, y/5, floor(4*x) + floor(8*y))",
 ]
 coordinates = st.integers(-4, 32).map(lambda k: Fraction(k, 8))
 
@@ -53,3 +58,17 @@ def test_a_reading_holds_every_value_and_every_difference_quotient(text, xs, ys)
                 if reading.total and (step := moved[axis] - (xs[i], ys[j])[axis]):
                     quotient = (value(formula, moved) - here) / rational(step)
                     assert not (quotient < reading.slopes[axis][0] or quotient > reading.slopes[axis][1])
+
+
+@pytest.mark.parametrize("text", ["floor(9*x) - floor(9*x + y)", "log(ceiling(50/(x + 1)))*y + x**2"])
+@settings(max_examples=60)
+@given(xs=st.lists(coordinates, min_size=4, max_size=4), ys=st.lists(coordinates, min_size=4, max_size=4))
+def test_the_mean_value_form_across_steps_holds_every_value(text, xs, ys):
+    formula, xs, ys = read_formula(text), sorted(xs), sorted(ys)
+    with precision(128):
+        tape = Tape(formula, "xy")
+        box = tuple((arb(rational(side[0])), arb(rational(side[3]))) for side in (xs, ys))
+        centre = [arb(rational(side[1])) for side in (xs, ys)]
+        low, high = across_steps(tape, tape.at(centre), centre, box)
+        assert (high - low).is_finite()
+        assert not any(value(formula, (x, y)) < low or value(formula, (x, y)) > high for x in xs for y in ys)

@@ -97,6 +97,11 @@ def test_the_vc_sample_size_has_a_lambert_end_and_a_larger_elementary_one(d, eps
         "log(log(8*x + 4))/sqrt(x)",
         "(x - 9*log(x))**3/x**3",
         "log(1/x)*(1 - x)/x**2",
+        "ceiling(log(x))*floor(sqrt(x))/x",
+        "2**ceiling(log(x + 1, 2))/(2*x)",
+        "max(x, 2*x - 9)/min(3*x, 2*x + 5)",
+        "klinv(min(1, 1/9 + 1/x), log(x)/x)",
+        "exp(-x/log(x)**2) + log(x)**(-2) + abs(1 - x)/(2*x)",
     ],
 )
 def test_the_range_at_infinity_is_finite_and_holds_every_value(text):
