@@ -1,6 +1,6 @@
 """Fuzz the two formula readers and the LaTeX writer.
 
-    python benchmarks/formula_fuzz.py [--seconds 600] [--seed 0]
+    python benchmarks/formula_fuzz.py [--seconds 600] [--seed 0] [--only reader]
 
 A reader may fail only with InputError, and what is printed must read back as the same formula. The generators
 are those of the tests, which run a seeded slice of this.
@@ -21,10 +21,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=600, help="CPU seconds for each check")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", default="", help="the checks whose name has this text")
     options = parser.parse_args()
     print("| check | inputs | failures | slowest, CPU s |\n|---|---|---|---|")
     failed = False
-    for name, (generate, check) in fuzzing.CHECKS.items():
+    for name, (generate, check) in (each for each in fuzzing.CHECKS.items() if options.only in each[0]):
         rng, times, failures = random.Random(options.seed), [], []
         end = time.process_time() + options.seconds
         while (start := time.process_time()) < end:

@@ -17,6 +17,7 @@ from symbounds.formulas import (
     read_names,
     read_value,
     variable,
+    with_named_constant,
 )
 from symbounds.formulas.functions import FUNCTIONS
 from symbounds.formulas.latex.displays import display
@@ -134,9 +135,13 @@ def damaged_text(rng):
     return _damaged(rng, 1, [*FUNCTIONS, *NAMES.split(), "<=", "**"])
 
 
+def read_as_bound(source):
+    return read_claim(with_named_constant(source.replace(r"\le ", r"\lesssim ", 1))[0])
+
+
 def check_reading(source):
     """Whatever is read can also be written, both ways."""
-    for read in (read_value, read_claim, read_name, read_names, read_cases):
+    for read in (read_value, read_claim, read_name, read_names, read_cases, read_as_bound):
         with contextlib.suppress(InputError):
             result = read(source)
             assert repr(result)
