@@ -23,7 +23,7 @@ from symbounds.workers import Stopped, run_with_deadline
 SEARCH_SHARE = 0.7
 CROSSOVER_SECONDS, LEADING_SECONDS = 4.0, 3.0
 MAX_CASE_DEPTH = 5
-FIRST_PATHS, MORE_PATHS, MAX_PATHS, PATH_SECONDS = 12, 40, 4_000, 0.15
+FEW_PATHS, NEXT_PATHS, MORE_PATHS, MAX_PATHS = 5, 11, 40, 4_000
 
 
 def _unreachable(regime: Regime) -> InputError:
@@ -63,10 +63,18 @@ def _by_cases(whole: Comparison, estimator: Estimator, depth: int, end: float) -
 
 def _by_orders(estimator: Estimator, depth: int, end: float) -> None:
     pivots = estimator.pivots()
-    estimator.rule_out(False, _halfway(end))
-    estimator.explore(1 if pivots else FIRST_PATHS, _halfway(end))
+    start = time.monotonic()
+    estimator.explore(1, _halfway(end))
+    for _ in estimator.by_logarithms(_halfway(end)):
+        estimator.explore(0 if pivots else FEW_PATHS, _halfway(end))
+        if estimator.settled:
+            return
+    if not estimator.settled:
+        estimator.rule_out(False, _halfway(end))
     if not estimator.settled and not pivots:
-        estimator.explore(MORE_PATHS, min(_halfway(end), time.monotonic() + PATH_SECONDS))
+        estimator.explore(NEXT_PATHS, _halfway(end))
+        # The thorough laws take about twice as long as the plain ones, so paths get a share of that.
+        estimator.explore(MORE_PATHS, min(_halfway(end), _halfway(2 * time.monotonic() - start)))
     if not estimator.settled:
         estimator.rule_out(True, _halfway(end))
     if not estimator.settled and not (pivots and depth):

@@ -15,8 +15,8 @@ from symbounds.rates.existence import is_defined
 from symbounds.rates.germs import BEYOND, NARROW, Trend
 from symbounds.rates.leading import dominant_part, leading_part
 from symbounds.rates.leads import is_explicit
-from symbounds.rates.magnitudes import denied, either
 from symbounds.rates.nodes import Node, Top
+from symbounds.rates.orders import Orders
 from symbounds.rates.paths import Course, Path, is_periodic
 from symbounds.rates.regime import Limit, Regime
 from symbounds.rates.routes import Routes
@@ -24,7 +24,7 @@ from symbounds.rates.sieve import Sieve, Unreachable, nearness
 from symbounds.rates.summing import Summing
 from symbounds.rates.writing import as_product, written
 
-FEW_PATHS = 40
+FEW_PATHS, MAX_SAMPLES = 40, 12
 MAX_REPEATS, MAX_PRUNED, MAX_ORDERED = 150, 60, 80
 
 
@@ -39,6 +39,8 @@ class Estimator(Sieve):
         self.witnessed = self.paths
         # Whether a path was found on which the sides have a value; and one on which they are not both zero.
         self.entered = self.reached = False
+        self._drawn = 0
+        self._courses: list[Course] = []
         self._tried: set[tuple[Term, ...]] = set()
         self._inside: list[dict[str, Formula]] = []
 
@@ -49,14 +51,6 @@ class Estimator(Sieve):
                 with suppress(*BEYOND):
                     self._follow(course)
         return settled
-
-    @property
-    def settled(self) -> bool:
-        return (
-            len(self.possible) <= 1
-            or self.possible <= set(self.paths)
-            or {Trend.VANISHES, Trend.GROWS} <= set(self.paths)
-        )
 
     @property
     def verified(self) -> bool:
@@ -105,26 +99,30 @@ class Estimator(Sieve):
                 or time.monotonic() > deadline
             ):
                 return
-            values = next(self._routes)
+            values, self._drawn = next(self._routes), self._drawn + 1
             with suppress(Unreachable, *BEYOND):
-                self._try(values)
+                if course := self._course(values):
+                    self._follow(course)
             if len(self._tried) > known:
                 last_new, known = attempt, len(self._tried)
 
-    def _try(self, values: dict[str, Formula]) -> None:
+    def _course(self, values: dict[str, Formula]) -> Course | None:
+        """None for a path that has been tried."""
         facts, terms = self._along.facts, {}
         for name, value in values.items():
             terms[name] = normal(value, facts)
             if name in self.regime.integers and not facts.is_integer(terms[name]):
                 terms[name] = normal(apply("floor", value), facts)
-        if (key := tuple(terms.values())) not in self._tried:
-            self._tried.add(key)
-            self._follow(Course({name: written(term, facts) for name, term in terms.items()}, self._along))
+        if (key := tuple(terms.values())) in self._tried:
+            return None
+        self._tried.add(key)
+        return Course({name: written(term, facts) for name, term in terms.items()}, self._along)
 
     def _follow(self, course: Course) -> None:
         if not course.stays_in(self.regime):
             return
         self._inside.append(dict(course.values))
+        self._courses.append(course)
         leads = course.leads
         above, below = map(course.node, self.sides)
         self.entered = True
@@ -135,28 +133,11 @@ class Estimator(Sieve):
         trend = leads.trend(above, below)
         if trend is not None and trend not in self.paths:
             self.paths[trend] = Path(course.values, leads.facts.name, trend, _ratio(above, below, leads))
-        elif trend is None and self._oscillates and (trend := self._order_along(course)) is not None:
-            self.paths.setdefault(trend, Path(course.values, leads.facts.name, trend, None))
 
     @cached_property
     def _oscillates(self) -> bool:
         parts = (part for side in self.sides for part in side.walk())
         return any(part.op in ("floor", "ceiling") or is_periodic(part) for part in parts)
-
-    def _order_along(self, course: Course) -> Trend | None:
-        """Where floors leave no leading term, the orders of magnitude may still leave one trend."""
-        facts, fixed = course.leads.facts, self.regime.fixed
-        own = tuple(each for each in self.regime.given if fixed.issuperset(each.variables))
-        regime = Regime((Limit(facts.name, INFINITY, 1),), fixed, (), own, facts.integers)
-        sieve = Sieve([side.substitute(course.values) for side in self.sides], regime)
-        sieve.rule_out(False, time.monotonic() + 1)
-        # A trend that is the only one left still has to occur, which it does not where both sides vanish.
-        f, g = sieve.sides
-        occurs = any(
-            not each.laws.allows(denied(either(each.node(f).nonzero, each.node(g).nonzero)))
-            for each in sieve.regions[:1]
-        )
-        return min(sieve.possible) if len(sieve.possible) == len(sieve.regions) == 1 and occurs else None
 
     def pivots(self) -> list[Term]:
         """The open signs on which to split, those that are likely to matter first."""
@@ -185,11 +166,27 @@ class Estimator(Sieve):
                 if (top := _explicit_top(nodes[place], course.leads)) is not None:
                     return _in_variable(top, course.leads, limit, side)
             return dominant_part(self.sides[place], course)
-        if not self.regions or self.regions[0].thorough:
-            self.survey(False, deadline)
-        for orders in self.regions:
-            orders.laws.deadline = deadline
-        return leading_part(self.sides[place], self.regions, deadline) if self.regions else self.sides[place]
+
+        def regions() -> list[Orders]:
+            if not self.regions or self.regions[0].thorough:
+                self.survey(False, deadline)
+            for orders in self.regions:
+                orders.laws.deadline = deadline
+            return self.regions
+
+        return leading_part(
+            self.sides[place], self.regime.fixed, self.facts, regions, self._samples, deadline
+        )
+
+    def _samples(self) -> Iterator[Course]:
+        """Paths in the regime: those that are known, and then a few more."""
+        for place in range(MAX_SAMPLES):
+            while place >= len(self._courses) and self._drawn < MAX_SAMPLES:
+                self._drawn += 1
+                with suppress(Unreachable, *BEYOND):
+                    if (course := self._course(next(self._routes))) and course.stays_in(self.regime):
+                        self._courses.append(course)
+            yield from self._courses[place : place + 1]
 
 
 def _explicit_top(node: Node, leads: Summing) -> Top | None:

@@ -1,32 +1,60 @@
 """The leading part of a formula in several variables: what is left when all that is negligible is dropped."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 from symbounds.formulas import Formula, number
 from symbounds.formulas.tree import combined
+from symbounds.prover.core.facts import Facts
 from symbounds.prover.core.normal import normal
+from symbounds.prover.core.terms import Invalid
 from symbounds.rates.germs import BEYOND, Trend
 from symbounds.rates.magnitudes import both, denied
+from symbounds.rates.nodes import Top
 from symbounds.rates.orders import Orders
 from symbounds.rates.paths import Course
 from symbounds.rates.writing import written
 
 
 class _Pruner:
-    def __init__(self, regions: Sequence[Orders], deadline: float) -> None:
-        self.deadline = deadline
-        self.regions, self.fixed = regions, regions[0].regime.fixed
+    """A part is dropped only by the laws of `regions`. A path on which it matters spares that question."""
+
+    def __init__(
+        self,
+        fixed: frozenset[str],
+        regions: Callable[[], Sequence[Orders]],
+        samples: Callable[[], Iterable[Course]],
+        deadline: float,
+    ) -> None:
+        self.fixed, self._regions, self.samples, self.deadline = fixed, regions, samples, deadline
+
+    @cached_property
+    def regions(self) -> Sequence[Orders]:
+        if not (regions := self._regions()):
+            raise Invalid("the parts have no magnitudes")
+        return regions
+
+    def _quotients(self, a: Formula, b: Formula) -> Iterator[Top]:
+        """The leading terms of a/b along paths."""
+        for course in self.samples():
+            with suppress(*BEYOND):
+                leads, below = course.leads, course.node(b)
+                with leads.hasty():
+                    top = leads.apply("div", course.node(a), below).top if 0 not in below.signs else None
+                if top and 0 not in top.coefficient.signs:
+                    yield top
 
     def _equivalent(self, a: Formula, b: Formula) -> bool:
         return a == b or (
-            self._has_value(b)
+            not any(scale or c.value not in (1, None) for c, scale in self._quotients(a, b))
+            and self._has_value(b)
             and not any(each.laws.allows(denied(each.node(a).matches(each.node(b)))) for each in self.regions)
         )
 
     def _negligible(self, part: Formula, whole: Formula) -> bool:
-        return not any(
+        return all(scale for _, scale in self._quotients(part, whole)) and not any(
             each.laws.allows(
                 both(each.node(part).nonzero, denied(each.node(whole).outgrows(each.node(part))))
             )
@@ -82,7 +110,7 @@ class _Pruner:
                 return self.pruned(shorter)
         if op in ("add", "min", "max"):
             inner = formula.with_args(*map(self.pruned, args))
-            may_cancel = any(
+            may_cancel = inner != formula and any(
                 each.laws.allows(each.node(arg).negative) for each in self.regions for arg in args
             )
             return formula if may_cancel and not self._equivalent(formula, inner) else inner
@@ -102,11 +130,17 @@ def dominant_part(formula: Formula, course: Course) -> Formula:
     return formula
 
 
-def leading_part(formula: Formula, regions: Sequence[Orders], deadline: float) -> Formula:
+def leading_part(
+    formula: Formula,
+    fixed: frozenset[str],
+    facts: Facts,
+    regions: Callable[[], Sequence[Orders]],
+    samples: Callable[[], Iterable[Course]],
+    deadline: float,
+) -> Formula:
     """A formula whose quotient by the given one tends to 1."""
     with suppress(*BEYOND):
-        formula = _Pruner(regions, deadline).pruned(formula)
-        if len(regions) == 1:
-            tidy = written(normal(formula, regions[0].facts), regions[0].facts)
-            return tidy if len(str(tidy)) < 0.8 * len(str(formula)) else formula
+        formula = _Pruner(fixed, regions, samples, deadline).pruned(formula)
+        tidy = written(normal(formula, facts), facts)
+        return tidy if len(str(tidy)) < 0.8 * len(str(formula)) else formula
     return formula

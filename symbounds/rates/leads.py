@@ -10,6 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 
+from symbounds.enclosures.balls import fraction
 from symbounds.formulas import Formula, variable
 from symbounds.prover.core.facts import ANY, NEGATIVE, NONNEGATIVE, NONZERO, POSITIVE, ZERO, Signs
 from symbounds.prover.core.normal import exp, normal
@@ -18,6 +19,7 @@ from symbounds.prover.core.terms import (
     Monomial,
     Term,
     collected,
+    grouped,
     product,
     symbol,
     total,
@@ -82,7 +84,7 @@ class Leads(Nodes):
         return coefficient.signs
 
     def of_term(self, term: Term) -> Node:
-        return self.of(term.formula, {})
+        return self.number(fraction(term.constant)) if term.is_rational else self.of(term.formula, {})
 
     def _from_germ(self, germ: Germ | None) -> Top:
         if germ is None:
@@ -238,8 +240,9 @@ class Leads(Nodes):
             return self.log_size(a).top if a.op in ("exp", "mul", "div", "pow", "sqrt") else None
         c, scale = self._top(a)
         if scale:
-            top = self._from_germ(self.facts.germ(self.facts.logarithm(scale)))
-            return top if self.facts.growth(top.scale) == 1 else None
+            shares = grouped(self.facts.logarithm(scale), lambda atom: self.facts.name in atom.variables)
+            top = self.sum_of([Top(self.of_term(share), each) for each, share in shares.items()])
+            return top if self.shows(top.coefficient, NONZERO) and self.facts.growth(top.scale) == 1 else None
         if (limit := self.apply("log", c)).signs <= NONZERO:
             return Top(limit, ())
         excess = self.minus(a, self.one)

@@ -27,22 +27,39 @@ GRID = 2**24
 EFFORT = 3_000_000
 
 
+def _joined(op: str, parts: Sequence[str], neutral: str, absorbing: str) -> str:
+    kept = [part for part in parts if part != neutral]
+    if absorbing in kept:
+        return absorbing
+    return f"({op} {' '.join(kept)})" if len(kept) > 1 else kept[0] if kept else neutral
+
+
 def both(*parts: str) -> str:
-    kept = [part for part in parts if part != "true"]
-    return "false" if "false" in kept else f"(and {' '.join(kept)})" if kept else "true"
+    return _joined("and", parts, "true", "false")
 
 
 def either(*parts: str) -> str:
-    kept = [part for part in parts if part != "false"]
-    return "true" if "true" in kept else f"(or {' '.join(kept)})" if kept else "false"
+    return _joined("or", parts, "false", "true")
 
 
 def denied(part: str) -> str:
-    return {"true": "false", "false": "true"}.get(part, f"(not {part})")
+    return "false" if part == "true" else "true" if part == "false" else f"(not {part})"
+
+
+def alike(a: str, b: str) -> str:
+    """Of two truth values."""
+    if a in ("true", "false"):
+        return b if a == "true" else denied(b)
+    return alike(b, a) if b in ("true", "false") else compared(a, "=", b)
+
+
+def compared(a: str, op: str, b: str) -> str:
+    return f"({op} {a} {b})" if a != b else "true" if "=" in op else "false"
 
 
 def combination(summands: Iterable[tuple[str, Number]]) -> str:
-    return f"(+ 0.0 {' '.join(name if c == 1 else f'(* {numeral(c)} {name})' for name, c in summands)})"
+    parts = [name if c == 1 else f"(* {numeral(c)} {name})" for name, c in summands if name != "0.0"]
+    return f"(+ {' '.join(parts)})" if len(parts) > 1 else parts[0] if parts else "0.0"
 
 
 class Magnitude(NamedTuple):
@@ -59,15 +76,15 @@ class Magnitude(NamedTuple):
 
     @property
     def unbounded(self) -> str:
-        return both(self.nonzero, f"(> {self.order} 0.0)")
+        return both(self.nonzero, compared(self.order, ">", "0.0"))
 
     @property
     def vanishing(self) -> str:
-        return either(denied(self.nonzero), f"(< {self.order} 0.0)")
+        return either(denied(self.nonzero), compared(self.order, "<", "0.0"))
 
     @property
     def moderate(self) -> str:
-        return both(self.nonzero, f"(= {self.order} 0.0)")
+        return both(self.nonzero, compared(self.order, "=", "0.0"))
 
     @property
     def signs(self) -> Signs:
@@ -82,17 +99,17 @@ class Magnitude(NamedTuple):
 
     def exceeds(self, other: "Magnitude", op: str = ">=") -> str:
         """In absolute value, up to a factor 1 + o(1), if neither is zero."""
-        level = both(f"(= {self.order} {other.order})", f"({op} {self.size} {other.size})")
-        return either(f"(> {self.order} {other.order})", level)
+        level = both(compared(self.order, "=", other.order), compared(self.size, op, other.size))
+        return either(compared(self.order, ">", other.order), level)
 
     def matches(self, other: "Magnitude") -> str:
         """Both are zero, or their quotient tends to 1."""
-        alike = f"(and (= {self.order} {other.order}) (= {self.size} {other.size}))"
-        signs = (f"(= {self.positive} {other.positive})", f"(= {self.negative} {other.negative})")
-        return both(*signs, either(denied(self.nonzero), alike))
+        level = both(compared(self.order, "=", other.order), compared(self.size, "=", other.size))
+        signs = alike(self.positive, other.positive), alike(self.negative, other.negative)
+        return both(*signs, either(denied(self.nonzero), level))
 
     def outgrows(self, other: "Magnitude") -> str:
-        return both(self.nonzero, either(denied(other.nonzero), f"(> {self.order} {other.order})"))
+        return both(self.nonzero, either(denied(other.nonzero), compared(self.order, ">", other.order)))
 
 
 UNIT = Magnitude("true", "false", "0.0", "0.0")
@@ -124,8 +141,9 @@ class Laws:
     """The constraints that have been stated so far, in a solver of their own."""
 
     def __init__(self, deadline: float = math.inf) -> None:
-        self._solver, self.deadline = Solver(), deadline
-        self._pending = [f"(set-option :rlimit {EFFORT})(set-option :model false)(set-logic QF_LRA)"]
+        self._solver, self.deadline = Solver(EFFORT, linear=True), deadline
+        self._pending: list[str] = []
+        self._stated = {"true"}
         self._numbers = count()
         self._logarithms: list[tuple[str, Magnitude]] = []
 
@@ -146,18 +164,19 @@ class Laws:
         return new
 
     def state(self, law: str, given: str = "true") -> None:
-        if (whole := either(denied(given), law)) != "true":
+        if (whole := either(denied(given), law)) not in self._stated:
+            self._stated.add(whole)
             self._pending.append(f"(assert {whole})")
 
     def allows(self, event: str) -> bool:
         """False only if the event contradicts the laws."""
-        milliseconds = int(1000 * min(max(self.deadline - time.monotonic(), 0.01), 1000))
-        text = (
-            "".join(self._pending)
-            + f"(set-option :timeout {milliseconds})(push)(assert {event})(check-sat)(pop)"
-        )
+        if event == "false":
+            return False
+        # The event holds only under its name, so that a question that is cut short leaves no law behind.
+        name = f"event{next(self._numbers)}"
+        text = "".join(self._pending) + f"(declare-const {name} Bool)(assert (=> {name} {event}))"
         self._pending.clear()
-        return not self._solver.refutes(text)
+        return not self._solver.refutes(text, min(max(self.deadline - time.monotonic(), 0.01), 1000), name)
 
     def bound(self, value: str, low: Number, high: Number, given: str = "true") -> None:
         """`value` is at least the ball `low` and at most the ball `high`, where those are finite."""
@@ -179,19 +198,20 @@ class Laws:
                     continue
                 others = turned[:place] + turned[place + 1 :]
                 against = [each for each in others if each.negative != "false"]
-                helped = either(*(both(each.positive, f"(>= {each.order} {term.order})") for each in others))
+                helped = either(
+                    *(both(each.positive, compared(each.order, ">=", term.order)) for each in others)
+                )
                 alone = (
                     both(each.negative, each.exceeds(term), either(denied(helped), each.exceeds(term, ">")))
                     for each in against
                 )
-                level = [both(each.negative, f"(= {each.order} {term.order})") for each in against]
+                level = [both(each.negative, compared(each.order, "=", term.order)) for each in against]
                 near = (
                     both(is_level, f"(>= (+ {each.size} {slack}) {term.size})")
                     for is_level, each in zip(level, against, strict=True)
                 )
-                together = (
-                    both(f"((_ at-least 2) {' '.join(level)})", either(*near)) if len(level) > 1 else "false"
-                )
+                two = both(*level) if len(level) == 2 else f"((_ at-least 2) {' '.join(level)})"
+                together = both(two, either(*near)) if len(level) > 1 else "false"
                 self.state(either(*alone, together), term.positive)
 
     def total(self, summands: Sequence[Magnitude]) -> Magnitude:
@@ -217,15 +237,17 @@ class Laws:
         """`log` is the logarithm of `value`, and `excess` is value - 1."""
         self.state(value.positive)
         self.add_up([excess, UNIT], value)
-        self.state(both(f"(= {log.positive} {excess.positive})", f"(= {log.negative} {excess.negative})"))
-        self.state(f"(= {log.unbounded} {denied(value.moderate)})")
+        self.state(both(alike(log.positive, excess.positive), alike(log.negative, excess.negative)))
+        self.state(alike(log.unbounded, denied(value.moderate)))
         # log u / (u - 1) is continuous and positive for u > 0, and is 1 at u = 1.
         self.state(f"(= {log.order} {excess.order})", both(value.moderate, log.nonzero))
         self.state(log.matches(excess), excess.vanishing)
         if value.order == "0.0":
             return
-        height = self.unknown()
-        self.state(f"(= {height} (ite {log.positive} {value.order} (- {value.order})))")
+        height = value.order if log.negative == "false" else f"(- {value.order})"
+        if "false" not in (log.positive, log.negative):
+            height = self.unknown()
+            self.state(f"(= {height} (ite {log.positive} {value.order} (- {value.order})))")
         self.state(f"(< (* {APART}.0 {log.order}) {height})", log.unbounded)
         # An unbounded logarithm is its own height up to O(1), so the two are compared alike.
         for earlier in self._logarithms:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import combinations, count
 
-from symbounds.enclosures.balls import fraction
+from symbounds.enclosures.balls import Number, fraction
 from symbounds.formulas import INFINITY, Formula, read_formula, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.definitions import arguments
@@ -48,7 +48,7 @@ from symbounds.rates.regime import Regime
 from symbounds.rates.sandwiches import OFFSETS, SANDWICHED, sandwiches
 from symbounds.rates.series import partial_sum
 
-MAX_PAIRED, MAX_LINEARISATIONS, MAX_EXPONENTIALS = 8, 2, 6
+MAX_PAIRED, MAX_LINEARISATIONS, MAX_EXPONENTIALS, MAX_MULTIPLIED = 8, 2, 6, 1
 # For some r in [0, 1). The second is Stirling's series with its remainder, DLMF 5.11(ii), for a > 0.
 _WITH_REMAINDER = {"floor": "a - r", "factorial": "sqrt(2*pi*a)*exp(a*log(a) - a + r/(12*a))"}
 _read = cache(read_formula)
@@ -62,6 +62,7 @@ class Orders:
         self._known: dict[Term | Atom, Magnitude] = {}
         self._nodes: dict[Formula, Magnitude] = {}
         self._linked: set[Logarithm] = set()
+        self._logs: dict[Number, str] = {}
         self._reals: dict[Monomial, str] = {}
         self._stand_ins: dict[Atom, Formula | None] = {}
         self._numbers = count()
@@ -87,7 +88,7 @@ class Orders:
             opened = not (counted or closed or formula.op in ("sum", "product", "xlogy"))
             parts = [self.node(arg) for arg in formula.args] if opened else []
             whole = self._from_parts(formula, parts) if parts else None
-            if whole is None or self.thorough:
+            if whole is None or (self.thorough and not self._is_long_product(formula)):
                 written = self.of(self.term(formula))
                 self._equate(written, whole or written)
                 whole = written
@@ -95,6 +96,10 @@ class Orders:
                     self._relate(formula, whole, parts)
             self._nodes[formula] = whole
         return self._nodes[formula]
+
+    def _is_long_product(self, formula: Formula) -> bool:
+        """Multiplied out, it would have many summands and say little more than its factors do."""
+        return formula.op in ("mul", "div") and len(self.term(formula).parts) > MAX_MULTIPLIED
 
     def _from_parts(self, formula: Formula, parts: list[Magnitude]) -> Magnitude | None:
         """For the operations that lose nothing when they are not multiplied out."""
@@ -149,8 +154,13 @@ class Orders:
                 self._equate(self._known[rest], self.of(smooth))
         whole = self._known[rest]
         if abs(c) != 1:
-            whole = whole._replace(size=f"(+ {whole.size} {self._real(log(constant(abs(c)), self.facts))})")
+            whole = whole._replace(size=f"(+ {whole.size} {self._log_of(abs(c))})")
         return whole if c > 0 else -whole
+
+    def _log_of(self, c: Number) -> str:
+        if c not in self._logs:
+            self._logs[c] = self._real(log(constant(c), self.facts))
+        return self._logs[c]
 
     def _real(self, term: Term) -> str:
         """A term without variables, as a combination of unknowns that are held between its enclosures."""

@@ -68,8 +68,7 @@ class Parameters:
             problem = Problem(Goal(self.facts, term, ANY - {sign}))
             text = "".join(f"(declare-const {name} Real)" for name in problem.names.values())
             text += "".join(f"(assert {each})" for each in dict.fromkeys(problem.assertions))
-            limits = f"(set-option :rlimit {EFFORT})(set-option :timeout 60000)"
-            return Solver().refutes(f"{limits}{text}(check-sat-using qfnra-nlsat)")
+            return Solver(EFFORT, linear=False).refutes(text, 60)
         return False
 
     def pivots(self) -> list[Term]:

@@ -1,22 +1,23 @@
 """The trends of f/g that a regime allows. Expansions and orders of magnitude rule the others out."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from symbounds.formulas import INFINITY, Formula, apply, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.definitions import arguments, domain
 from symbounds.formulas.functions import FUNCTIONS
+from symbounds.formulas.tree import combined
 from symbounds.prover.core.claims import outer_parts
 from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Facts
 from symbounds.prover.core.goals import Statement, assuming, fresh_name, necessary, stated, supposing
 from symbounds.prover.core.normal import normal
-from symbounds.prover.core.terms import Term
+from symbounds.prover.core.terms import Invalid, Term
 from symbounds.rates.germs import BEYOND, LARGE, WIDE, Eventually, Trend
-from symbounds.rates.magnitudes import both
+from symbounds.rates.magnitudes import both, denied
 from symbounds.rates.nodes import Node
 from symbounds.rates.orders import MAX_PAIRED, Orders
 from symbounds.rates.parameters import Parameters, Setting
@@ -25,7 +26,7 @@ from symbounds.rates.regime import Limit, Regime
 from symbounds.rates.summing import Summing
 
 EVERY_TREND = frozenset(Trend)
-MAX_SPLITS = 3
+MAX_SPLITS, MAX_LOGGED = 3, 40
 
 
 class Unreachable(Exception):
@@ -83,6 +84,13 @@ def _fixed_needs(formula: Formula, fixed: frozenset[str], seen: set[Formula]) ->
                 yield whole, signs
 
 
+def _has_exponent(formula: Formula) -> bool:
+    """Whether a factor is a power whose exponent is no number."""
+    if formula.op in ("exp", "pow") and formula.args[-1].variables:
+        return True
+    return formula.op in ("mul", "div", "sqrt", "pow") and any(map(_has_exponent, formula.args))
+
+
 def _with_needs(facts: Facts, needs: Iterable[Statement]) -> Facts:
     terms = ((_term(source, facts), signs) for source, signs in dict.fromkeys(needs))
     new = [(term, signs) for term, signs in terms if not facts.sign(term) <= signs]
@@ -114,8 +122,14 @@ class Sieve:
         needs = (need for each in self._formulas for need in _fixed_needs(each, regime.fixed, seen))
         self.parameters = Parameters(regime.fixed, _with_needs(supposing(own, whole & regime.fixed), needs))
         self.possible = EVERY_TREND
-        self.witnessed: Container[Trend] = ()
+        self.witnessed: Collection[Trend] = ()
+        self.entered = False
         self.regions: list[Orders] = []
+
+    @property
+    def settled(self) -> bool:
+        shown = set(self.witnessed)
+        return len(self.possible) <= 1 or self.possible <= shown or {Trend.VANISHES, Trend.GROWS} <= shown
 
     @cached_property
     def facts(self) -> Facts:
@@ -186,12 +200,13 @@ class Sieve:
     def survey(self, thorough: bool, deadline: float) -> None:
         """Give every part of the sides a magnitude."""
         with suppress(*BEYOND):
-            regions = []
-            for facts in self._split(self.facts, MAX_SPLITS):
+            regions, settings = [], list(self._split(self.facts, MAX_SPLITS))
+            for facts in settings:
                 orders = Orders(self.regime, facts, thorough, deadline)
                 for side in self.sides:
                     orders.node(side)
-                regions += [orders] * orders.laws.allows("true")
+                # With a path into the only region, there is no need to ask whether it is empty.
+                regions += [orders] * ((self.entered and len(settings) == 1) or orders.laws.allows("true"))
             if not regions:
                 raise Unreachable
             self.regions = regions
@@ -201,13 +216,56 @@ class Sieve:
         with suppress(*BEYOND):
             self._narrow()
 
+    def _logarithm(self, formula: Formula) -> Formula:
+        """Factor by factor, for a product of powers of positive parts."""
+        match formula.op, formula.args:
+            case "exp", [a]:
+                return a
+            case "mul", args:
+                return combined("add", list(map(self._logarithm, args)))
+            case "div", [a, b]:
+                return self._logarithm(a) - self._logarithm(b)
+            case "sqrt", [a]:
+                return self._logarithm(a) / 2
+            case "pow", [a, b]:
+                return b * self._logarithm(a)
+        if self.facts.sign(normal(formula, self.facts)) != POSITIVE:
+            raise Invalid("a factor is not seen to be positive")
+        return apply("log", formula)
+
+    def by_logarithms(self, deadline: float) -> Iterator[None]:
+        """Rule trends out by log f - log g, the simpler where exponents vary. Yield when more is known."""
+        parts = [part.op for side in self.sides for part in side.walk()]
+        is_smooth = len(parts) <= MAX_LOGGED and {"floor", "ceiling", "min", "max"}.isdisjoint(parts)
+        if not (is_smooth and any(map(_has_exponent, self.sides))):
+            return
+        with suppress(*BEYOND):
+            gap = self._logarithm(self.sides[0] / self.sides[1])
+            facts = Setting(self.parameters, self.facts.hypotheses, self.facts.integers)
+            orders = Orders(self.regime, facts, False, deadline)
+            h = orders.of(orders.term(gap))
+            events = {
+                Trend.VANISHES: both(h.negative, h.unbounded),
+                Trend.STAYS: denied(h.unbounded),
+                Trend.GROWS: both(h.positive, h.unbounded),
+            }
+            if not (self.entered or orders.laws.allows("true")):
+                raise Unreachable
+            for _ in chain([None], orders.refine()):
+                self.possible = frozenset(self._remaining(orders, events))
+                yield
+
+    def _remaining(self, orders: Orders, events: Mapping[Trend, str]) -> Iterator[Trend]:
+        return (each for each in self.possible if each in self.witnessed or orders.laws.allows(events[each]))
+
     def _narrow(self) -> None:
         if self.regions:
             self.possible &= {trend for orders in self.regions for trend in self._allowed(orders)}
 
     def _allowed(self, orders: Orders) -> Iterator[Trend]:
         if orders.thorough:
-            for (a, _), (b, _) in product(*(orders.term(side).items[:MAX_PAIRED] for side in self.sides)):
+            pairs = list(product(*(orders.term(side).parts for side in self.sides)))
+            for a, b in pairs if len(pairs) <= MAX_PAIRED else ():
                 orders.weigh(a, b)
         f, g = map(orders.node, self.sides)
         events = {
@@ -215,9 +273,7 @@ class Sieve:
             Trend.STAYS: both(f.nonzero, g.nonzero, f"(= {f.order} {g.order})"),
             Trend.GROWS: f.outgrows(g),
         }
-        yield from (
-            each for each in self.possible if each in self.witnessed or orders.laws.allows(events[each])
-        )
+        return self._remaining(orders, events)
 
 
 def _term(source: Formula | Term, facts: Facts) -> Term:

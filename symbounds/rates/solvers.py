@@ -1,35 +1,39 @@
-"""Z3 contexts, used again: to make one takes longer than most questions do."""
+"""Z3's solvers, in one context: to make a context takes longer than most questions do."""
 
-import weakref
+from functools import cache
 from typing import Any
 
 from symbounds.prover.core.terms import Invalid
 
-_idle: list[Any] = []
+
+@cache
+def _context() -> Any:
+    import z3
+
+    return z3.Context()
 
 
 class Solver:
-    """An empty SMT-LIB session."""
+    """Assertions in SMT-LIB. Options are set on the solver, since `set-option` would reach all of Z3."""
 
-    def __init__(self) -> None:
+    def __init__(self, effort: int, linear: bool) -> None:
+        import z3
+
+        if linear:
+            self._solver = z3.SimpleSolver(ctx=_context())
+            # The older simplex is the quicker on many small questions.
+            self._solver.set("arith.solver", 2, logic="QF_LRA", model=False, rlimit=effort)
+        else:
+            self._solver = z3.Tactic("qfnra-nlsat", _context()).solver()
+            self._solver.set(rlimit=effort)
+
+    def refutes(self, assertions: str, seconds: float, *supposed: str) -> bool:
+        """Whether all assertions so far contradict each other, if the Booleans `supposed` are true."""
         import z3
 
         try:
-            self._context, self._opening = _idle.pop(), "(reset)"
-        except IndexError:
-            self._context, self._opening = z3.Context(), ""
-        self._handing_back = weakref.finalize(self, _idle.append, self._context)
-
-    def refutes(self, commands: str) -> bool:
-        """Whether the one check among the commands ends with `unsat`."""
-        import z3
-
-        if not self._handing_back.alive:
-            raise Invalid("Z3 gave up earlier")
-        text, self._opening = self._opening + commands, ""
-        try:
-            return bool(z3.Z3_eval_smtlib2_string(self._context.ref(), text).strip() == "unsat")
+            self._solver.set(timeout=int(1000 * seconds))
+            self._solver.from_string(assertions)
+            return bool(self._solver.check(*(z3.Bool(name, _context()) for name in supposed)) == z3.unsat)
         except z3.Z3Exception as error:
-            # A push that runs out of time leaves the question among the assertions for good.
-            self._handing_back.detach()
             raise Invalid(f"Z3 gave up: {error}") from None
