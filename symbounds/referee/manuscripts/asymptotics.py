@@ -10,6 +10,7 @@ from symbounds.formulas.tree import combined
 from symbounds.referee.deciding import Decider
 from symbounds.referee.evidence import Evidence
 from symbounds.referee.manuscripts.instances import Instances
+from symbounds.referee.manuscripts.language.notation import Hidden
 from symbounds.referee.manuscripts.language.quantities import ONE, ZERO, has_rate
 from symbounds.referee.manuscripts.links import Link
 from symbounds.referee.manuscripts.problems import Problem
@@ -142,12 +143,15 @@ class _Rates:
         resting = [name for name in claim.variables if name not in self.limits and name not in opaque]
         declared = [name for name in resting if name in self.link.scope.fixed]
         # Unless the author says what is fixed, the hidden constant may depend on all that does not move.
+        absolute = Hidden.ABSOLUTE_CONSTANTS in self.link.notation.hidden
         for fixed in [declared] if self.link.scope.fixed or not resting or not limits else [[], resting]:
             timeout = LINK_SHARE * self.decider.timeout
             found = compare(
                 f, g, limits, fixed, claim.given, claim.integers, timeout=timeout, crossover=False
             )
             holds = (found.little_o if little else found.big_o) if found.verified else None
+            if holds and fixed != declared and absolute:
+                return Evidence(Verdict.UNKNOWN, f"the constant may depend on {', '.join(fixed)}; see fixed")
             if holds and (not one_sided or self._nonnegative(g, claim)):
                 return Evidence(Verdict.PROVED, f"{found.statement}, for f = {f}, g = {g}, {found.regime}")
         sides = f"f = {f}, g = {g}, {found.regime}"

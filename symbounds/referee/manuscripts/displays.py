@@ -20,6 +20,7 @@ from symbounds.referee.manuscripts.language.statements import (
     quantified,
     read_conditions,
 )
+from symbounds.referee.manuscripts.limits import Limit
 from symbounds.referee.manuscripts.links import Link
 from symbounds.referee.manuscripts.problems import index_letters
 from symbounds.referee.manuscripts.quantifiers import rebound, stated_ends
@@ -154,6 +155,14 @@ def assumption_at(read: ReadChain, place: int, scope: Setting, soft: bool = Fals
         with suppress(InputError):
             return stating(rf"{chain.sides[place]} \in {chain.sides[place + 1]}", scope)
     return Setting(doubts=[f"the hypothesis of line {sign.place.line} was not read"] * (not soft))
+
+
+def bound_at(read: ReadChain, place: int, source: str) -> Setting:
+    """A link that was not read may yet bound the symbol that is one side of it."""
+    alone = (
+        x for x in read.sides[place : place + 2] if not isinstance(x, str) and x.op in ("variable", "entry")
+    )
+    return Setting(unread=[Limit(stem(each), source[:60]) for each in alone])
 
 
 def link_at(read: ReadChain, place: int, scope: Setting, doubt: str) -> Link | str:

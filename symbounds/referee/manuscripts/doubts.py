@@ -2,10 +2,11 @@
 
 import re
 
-from symbounds.formulas import Formula, variable
+from symbounds.formulas import Formula, Relation, variable
 from symbounds.formulas.latex.vocabulary import OPERATOR_WORDS
 from symbounds.referee.manuscripts.language.quantities import leaves, sides, stem, symbols
 from symbounds.referee.manuscripts.links import Link
+from symbounds.referee.manuscripts.problems import is_recurrence
 from symbounds.referee.manuscripts.scalars import connected
 
 CONSTRAINT = "it looks like a constraint; mark it with assume"
@@ -42,19 +43,36 @@ def _is_imaginary(part: Formula, link: Link) -> bool:
     return exponential and free and not stated and variable("i") in leaves(part.args[-1])
 
 
-def _is_constraint(link: Link) -> bool:
-    """It sets a symbol against others, to which no hypothesis or definition ties it."""
-    firm = [each.relation for each in link.scope.hypotheses if not each.soft]
-    defined = {stem(each.head) for each in link.scope.definitions}
-    listed = [
-        (each, symbols(*sides([each]))) for each in (*firm, *(x.relation for x in link.scope.definitions))
-    ]
-    for side, other in ((link.left, link.right), (link.right, link.left)):
-        if side.op in ("variable", "entry") and stem(side) not in defined:
-            tied = {stem(side)} | symbols(*sides(connected([stem(side)], listed)))
-            if tied.isdisjoint(symbols(other)) and (side is link.left or not symbols(other)):
-                return symbols(other) != set() or len(tied) == 1
-    return False
+def _is_constraint(link: Link, signs: int) -> bool:
+    """No hypothesis or definition ties one side to the other, or it sets one symbol against a number."""
+    scope = link.scope
+    known = [each.names for each in scope.hypotheses if not each.soft]
+    known += [frozenset(symbols(each.head, each.value)) for each in scope.definitions]
+    left, right = symbols(link.left), symbols(link.right)
+    tied = (left or right).union(*connected(left or right, [(each, each) for each in known]))
+    if left and right:
+        return tied.isdisjoint(right)
+    side = link.left if left else link.right
+    defined = {stem(each.head) for each in scope.definitions}
+    return signs <= 2 and side.op in ("variable", "entry") and tied == symbols(side) and not tied & defined
+
+
+def _rests_on_recurrence(link: Link) -> bool:
+    """It has w_{t+1} on one side only, beside w_t, and nothing says how one comes from the other."""
+    free, scope = set(link.relation.variables), link.scope
+    left, right = ({x for x in leaves(side) if x.op == "entry"} for side in sides([link.relation]))
+    shifted = {
+        stem(entry)
+        for own, others in ((left, right), (right, left))
+        for entry in own - others
+        if is_recurrence(Relation(entry, "=", entry))
+        and free.issuperset(entry.variables)
+        and any(stem(other) == stem(entry) and other.variables == entry.variables for other in others)
+    }
+    stated = (
+        each.names for each in scope.hypotheses if each.names & shifted and is_recurrence(each.relation)
+    )
+    return bool(shifted and shifted.difference(*stated, (stem(each.head) for each in scope.definitions)))
 
 
 def other_reading(link: Link, source: str, signs: int) -> str:
@@ -72,6 +90,8 @@ def other_reading(link: Link, source: str, signs: int) -> str:
         return ""
     if signs == 1 and link.sign == "=" and link.left.op == "variable" and link.left in leaves(link.right):
         return "it may be an assignment, or an equation to be solved"
-    ranged = signs == 1 or (signs == 2 and not symbols(link.left) and link.right.op in ("variable", "entry"))
-    ranged |= signs == 2 and not symbols(link.right) and link.left.op in ("variable", "entry")
-    return CONSTRAINT if ranged and _is_constraint(link) else ""
+    if link.sign == "=" and re.search(r"\d\.\d\d", source):
+        return "a decimal may be rounded"
+    if _rests_on_recurrence(link):
+        return "nothing says how its sequence goes on"
+    return CONSTRAINT if _is_constraint(link, signs) else ""

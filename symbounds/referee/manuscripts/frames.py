@@ -23,13 +23,14 @@ _TITLES = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "coro
 
 @dataclass
 class Frame:
-    """An environment, or a section if it has a `level`."""
+    """An environment, or a section if it has a `level`. `lasting` has the settings that outlive it."""
 
     name: str
     title: str = ""
     level: int | None = None
     label: str = ""
     settings: list[Setting] = field(default_factory=list)
+    lasting: list[Setting] = field(default_factory=list)
     links: list[LinkTest] = field(default_factory=list)
     clues: Clues = field(default_factory=Clues)
 
@@ -81,9 +82,16 @@ class Frames:
     def in_assumption(self) -> bool:
         return any(_ASSUMPTION.fullmatch(each.name) for each in self.open)
 
+    @property
+    def in_setup(self) -> bool:
+        """In the text of a section that sets the scene for the others."""
+        parts = [each for each in self.open[1:] if each.is_part]
+        return all(x.level is not None for x in parts) and any(_SETUP.search(x.title) for x in parts)
+
     def add(self, setting: Setting, *, throughout: bool = False) -> None:
         if not setting.is_empty:
-            self.open[0 if throughout else -1].settings.append(setting)
+            self.open[-1].settings.append(setting)
+            self.open[-1].lasting += [setting] * throughout
 
     def _push(self, frame: Frame) -> None:
         self.open.append(frame)
@@ -121,8 +129,10 @@ class Frames:
         names = {stem(x.head) for each in frame.settings for x in each.definitions if x.displayed}
         names = names.union(*(each.meaningful for each in frame.settings))
         self.add(Setting(meaningful=names - {stem(each.head) for each in self.scope.definitions}))
+        for each in frame.lasting:
+            self.add(each, throughout=True)
         is_section, is_assumption = frame.level is not None, bool(_ASSUMPTION.fullmatch(frame.name))
-        if is_assumption or LISTS.fullmatch(frame.name) or (is_section and _SETUP.search(frame.title)):
+        if is_assumption or LISTS.fullmatch(frame.name):
             self.add(total(frame.settings).softened(givens=is_assumption), throughout=is_assumption)
         elif is_section or frame.name.lower().startswith("def"):
             self.add(_definitions(total(frame.settings)))

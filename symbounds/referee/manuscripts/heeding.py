@@ -18,7 +18,7 @@ from symbounds.referee.manuscripts.rules.asking import STEP_SHARE
 from symbounds.referee.manuscripts.scalars import Naming, connected
 from symbounds.verdicts import Verdict
 
-_MAX_READINGS = 24
+_MAX_CONDITIONS, _MAX_READINGS, _MAX_QUESTIONS = 60, 24, 200
 Hypotheses = tuple[Hypothesis, ...]
 
 
@@ -30,8 +30,12 @@ class _Readings:
     def __init__(self, problem: Problem, decider: Decider) -> None:
         self.problem, self.decider = problem, decider
         self.seen: set[frozenset[Hypothesis]] = set()
+        self.questions = 0
 
     def _clashes(self, hypotheses: list[Hypothesis]) -> bool:
+        self.questions += 1
+        if self.questions > _MAX_QUESTIONS:
+            raise TooManyReadings
         relations = [each.relation for each in hypotheses]
         naming = Naming(relations, self.problem.integers)
         given = tuple(dict.fromkeys(mapped(each, naming) for each in relations))
@@ -88,12 +92,18 @@ def _readings(problem: Problem, decider: Decider) -> Iterator[Problem]:
             yield replace(problem, hypotheses=each)
 
 
-def failure_despite(problem: Problem, decider: Decider) -> Failure | None:
-    """The failure under the first reading, if there is one under each."""
+def failure_despite(problem: Problem, known: Failure, decider: Decider) -> Failure | None:
+    """The failure under the first reading, if there is one under each. `known` ignores the text."""
+    if sum(each.soft for each in problem.hypotheses) > _MAX_CONDITIONS:
+        return None
     first = None
     try:
         for reading in _readings(problem, decider):
-            if not (found := next((each for each in failures(reading, decider) if each and each.real), None)):
+            if not (
+                found := next(
+                    (each for each in failures(reading, decider, known.witness) if each and each.real), None
+                )
+            ):
                 return None
             first = first or found
     except TooManyReadings:

@@ -17,9 +17,11 @@ from symbounds.referee.evidence import Evidence
 from symbounds.referee.manuscripts.asymptotics import judge_rate
 from symbounds.referee.manuscripts.heeding import failure_despite
 from symbounds.referee.manuscripts.language.definitions import Expansion
-from symbounds.referee.manuscripts.language.quantities import ONE, ZERO, base_of, leaves, sides, stem, symbols
+from symbounds.referee.manuscripts.language.notation import Hidden
+from symbounds.referee.manuscripts.language.quantities import ONE, ZERO, base_of, sides, symbols
 from symbounds.referee.manuscripts.language.showing import shown, shown_relation
 from symbounds.referee.manuscripts.language.statements import Hypothesis
+from symbounds.referee.manuscripts.limits import Limit
 from symbounds.referee.manuscripts.links import Link, Posed
 from symbounds.referee.manuscripts.meanings import Meanings
 from symbounds.referee.manuscripts.problems import Problem
@@ -63,11 +65,13 @@ def _named(term: Formula) -> str:
     return "a norm" if is_norm else str(shown(base_of(term)))
 
 
-def _may_need(careful: Problem, unread: list[str]) -> Evidence:
+def _may_need(careful: Problem, unread: list[Limit]) -> Evidence:
     own = symbols(*sides([careful.goal]))
     soft = [each.relation for each in reversed(careful.hypotheses) if each.soft]
     nearest = sorted(soft, key=lambda each: not symbols(*sides([each])) <= own)
-    named = dict.fromkeys([*map(repr, unread), *(str(shown_relation(each)) for each in nearest)])
+    named = dict.fromkeys(
+        [*(repr(each.words) for each in unread), *(str(shown_relation(each)) for each in nearest)]
+    )
     needs = ", ".join(islice(named, 3)) or "a symbol to be an integer"
     return Evidence(
         Verdict.UNKNOWN, f"{NOT_IMPLIED}; it may need {needs}, which no given, let or assume states"
@@ -183,9 +187,11 @@ class LinkTest:
         if not evidence.verdict.failed:
             return evidence
         careful, unread = self.link.with_text(problem, [])
-        if self._doubt:
+        if self._doubt or Hidden.LOGARITHMS in self.link.notation.hidden:
             return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}: {evidence.summary}")
-        if careful != problem and not judge_rate(self.link, careful, decider).verdict.failed:
+        if any(x.is_total for x in unread) or (
+            careful != problem and not judge_rate(self.link, careful, decider).verdict.failed
+        ):
             return _may_need(careful, unread)
         return evidence
 
@@ -239,18 +245,19 @@ class LinkTest:
 
     def _finding(self, problem: Problem, found: Failure, decider: Decider) -> Evidence:
         """A counterexample must also agree with the text, and with earlier steps that rest on meaning."""
-        own = {stem(x) for side in sides([problem.goal]) for x in leaves(side)}
         taken = [
             Hypothesis(problem.typing.of_numbers(other.goal), soft=True)
             for _, other, evidence in self._neighbours(problem, decider)
-            if "may rest on the meaning" in evidence.summary and own & Meanings(other).symbols
+            if "may rest on the meaning" in evidence.summary
         ]
         careful, unread = self.link.with_text(problem, taken)
         qualified = self.earlier[len(self.earlier) - self.link.qualifies :] if self.link.qualifies else ()
         if any(each.run(decider).verdict != Verdict.PROVED for each in qualified):
             return Evidence(Verdict.UNKNOWN, f"{NOT_IMPLIED}; it may be a condition of the link beside it")
+        if any(each.is_total for each in unread):
+            return _may_need(careful, unread)
         if careful != problem:
-            if (again := failure_despite(careful, decider)) is None:
+            if (again := failure_despite(careful, found, decider)) is None:
                 return _may_need(careful, unread)
             found = again
         mended = repair(problem, found, decider)

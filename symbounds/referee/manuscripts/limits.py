@@ -9,7 +9,7 @@ from symbounds.formulas import Formula, Relation
 from symbounds.referee.manuscripts.language.notation import Notation
 from symbounds.referee.manuscripts.language.quantities import is_aggregate, leaves, sides, stem, symbols
 from symbounds.referee.manuscripts.language.showing import shown
-from symbounds.referee.manuscripts.problems import Problem
+from symbounds.referee.manuscripts.problems import Problem, index_letters
 
 # In `Limit.beside`, it stands for any sum, expectation, norm or sequence.
 AGGREGATES = "∑"
@@ -22,32 +22,55 @@ class Lifted(StrEnum):
 
     NEVER = "never"
     BY_EQUATION = "equation"
+    # One that has two symbols, or an equation.
+    BY_TIE = "tie"
     BY_HYPOTHESIS = "hypothesis"
 
 
 @dataclass(frozen=True)
 class Limit:
-    """With `beside`, it matters only to a link that has one of those symbols too."""
+    """With `beside`, it matters only to a link that has one of those symbols too.
+    Likewise `of_vectors` and `indices` tell which uses of the name it is about.
+
+    With no name, it is about the whole link. If it `varies`, the symbol may not keep its value within a link.
+    """
 
     name: str
     words: str
     lifted: Lifted = Lifted.NEVER
     beside: frozenset[str] = frozenset()
+    varies: bool = False
+    of_vectors: bool = True
+    indices: int | None = None
 
-    def applies(self, problem: Problem) -> bool:
-        firm: list[Relation] = [each.relation for each in problem.hypotheses if not each.soft]
-        found = (x for side in sides([problem.goal, *firm]) for x in leaves(side))
-        if not (own := [each for each in found if each.op != "call" and stem(each) == self.name]):
+    @property
+    def is_total(self) -> bool:
+        """Whether no counterexample can respect it."""
+        return self.varies or not self.name
+
+    def _lifts(self, given: Relation) -> bool:
+        names = symbols(*sides([given]))
+        kinds = {Lifted.BY_HYPOTHESIS: True, Lifted.BY_EQUATION: given.op == "="}
+        kinds[Lifted.BY_TIE] = given.op == "=" or len(names - index_letters(sides([given]))) > 1
+        return kinds.get(self.lifted, False) and (not self.name or self.name in names)
+
+    def applies(self, problem: Problem, has_definitions: bool) -> bool:
+        firm = [each.relation for each in problem.hypotheses if not each.soft]
+        if any(map(self._lifts, firm)):
             return False
-        if self.lifted == Lifted.BY_HYPOTHESIS and any(map(problem.typing.is_vector, own)):
+        if not self.name:
+            return not has_definitions
+        goal = list(sides([problem.goal]))
+        found = (x for side in (*goal, *sides(firm)) for x in leaves(side) if x.op != "call")
+        own = [
+            x for x in found if stem(x) == self.name and (self.of_vectors or not problem.typing.is_vector(x))
+        ]
+        own = [x for x in own if self.indices in (None, len(x.args))]
+        if not own or (self.varies and not all(self.name in symbols(side) for side in goal)):
             return False
-        kept = {Lifted.NEVER: [], Lifted.BY_EQUATION: [x for x in firm if x.op == "="]}.get(self.lifted, firm)
-        if self.name in symbols(*sides(kept)):
-            return False
-        parts = (part for side in sides([problem.goal]) for part in side.walk())
+        parts = (part for side in goal for part in side.walk())
         hidden = any(is_aggregate(each) or each.op in ("mean", "norm", "inner", "entry") for each in parts)
-        present = symbols(*sides([problem.goal])) | ({AGGREGATES} if hidden else set())
-        return not self.beside or bool(self.beside & present)
+        return not self.beside or bool(self.beside & (symbols(*goal) | ({AGGREGATES} if hidden else set())))
 
 
 def of_members(members: Iterable[tuple[Formula, Formula]], notation: Notation) -> Iterator[Limit]:

@@ -14,6 +14,7 @@ from symbounds.referee.manuscripts.language.quantities import (
     ONE,
     ZERO,
     has_rate,
+    is_aggregate,
     leaves,
     mapped,
     sides,
@@ -24,7 +25,7 @@ from symbounds.referee.manuscripts.language.showing import shown, shown_relation
 from symbounds.referee.manuscripts.language.statements import Hypothesis
 from symbounds.referee.manuscripts.language.types import Typing
 from symbounds.referee.manuscripts.limits import Limit, of_members
-from symbounds.referee.manuscripts.problems import Problem, index_letters
+from symbounds.referee.manuscripts.problems import Problem, index_letters, is_pure
 from symbounds.referee.manuscripts.rules.polynomials import value_of
 from symbounds.referee.manuscripts.scalars import connected
 from symbounds.referee.manuscripts.scopes import Setting
@@ -42,7 +43,10 @@ class Posed:
 
 
 def _of(hypothesis: Hypothesis) -> set[str]:
-    return symbols(*sides([hypothesis.relation, *hypothesis.guards]))
+    relation = hypothesis.relation
+    # The t of "0 <= a_t" in the text is not the t of a link.
+    indices = {x for x in index_letters(sides([relation])) if hypothesis.soft and is_pure(relation, [x])}
+    return symbols(*sides([relation, *hypothesis.guards])) - indices
 
 
 def _counters(relations: list[Relation]) -> set[str]:
@@ -116,6 +120,7 @@ class Link:
         if leaf := self.notation.misread(goal):
             name, kind = shown(leaf), self.notation.kind(leaf)
             raise InputError(rf"{name} may be {kind}; if it is a number, give {name.latex} \in \mathbb{{R}}")
+        _refuse_hidden_dependence(goal, scope)
         written = (each.written_out(other) for each in scope.hypotheses if not each.soft)
         firm = self._bearing_on(goal, [each for each in written if not self.notation.misread(each.relation)])
         relations = [goal, *(each.relation for each in firm)]
@@ -142,7 +147,7 @@ class Link:
         sizes = [size for name, size in self.scope.dimensions.items() if name in symbols(*sides([goal]))]
         return connected(symbols(*sides([goal]), *sizes), listed)
 
-    def with_text(self, problem: Problem, steps: list[Hypothesis]) -> tuple[Problem, list[str]]:
+    def with_text(self, problem: Problem, steps: list[Hypothesis]) -> tuple[Problem, list[Limit]]:
         """With all that a counterexample must respect, `steps` included; and the words that were not read."""
         text, expansion = Setting(), Expansion(self.scope.definitions)
         for each in (self.scope, *self.notes):
@@ -164,10 +169,10 @@ class Link:
         )
         limits = [*text.unread, *of_members([*text.members, *text.placed], self.notation)]
         limits += [Limit(name, f"what is said of {name}") for each in self.notes for name in each.meaningful]
-        limits = [each for each in dict.fromkeys(limits) if each.applies(wide)]
+        limits = [each for each in dict.fromkeys(limits) if each.applies(wide, problem.goal != self.relation)]
         unexplained = text.meaningful.difference(*(_of(each) for each in hypotheses if not each.soft))
         meaningful = problem.meaningful | unexplained | {each.name for each in limits}
-        return replace(wide, meaningful=meaningful), list(dict.fromkeys(each.words for each in limits))
+        return replace(wide, meaningful=meaningful), limits
 
     def pose(self) -> Posed:
         problem, known = self._problem(self.scope.definitions)
@@ -203,6 +208,15 @@ def _without_idle(goal: Relation, hypotheses: list[Hypothesis]) -> list[Hypothes
         if each.soft and each in names and any(alone):
             uses.subtract(names.pop(each))
     return list(names)
+
+
+def _refuse_hidden_dependence(goal: Relation, scope: Setting) -> None:
+    """After "write D = m - m_i", D is no constant of a sum over i."""
+    for whole in (part for side in sides([goal]) for part in side.walk() if is_aggregate(part)):
+        for each in (x.relation for x in scope.hypotheses if x.soft and x.relation.op == "="):
+            name = each.left.name if each.left.op == "variable" else whole.name
+            if name != whole.name and name in whole.variables and whole.name in each.right.variables:
+                raise InputError(f"by the text, {name} depends on {whole.name}; define it with let")
 
 
 def _refuse_quasinorms(relations: list[Relation]) -> None:

@@ -20,15 +20,17 @@ from symbounds.referee.manuscripts.tex.chains import Chain, chains_of
 from symbounds.referee.manuscripts.tex.expanding import Expander
 from symbounds.referee.manuscripts.tex.lexing import Place, source_of
 from symbounds.referee.manuscripts.text.clues import Clues, Survey
-from symbounds.referee.manuscripts.text.conditions import condition, conditions_in
+from symbounds.referee.manuscripts.text.conditions import appeals_in, condition, conditions_in
 from symbounds.referee.manuscripts.text.sentences import HYPOTHESIS, Sentence, sentences
 from symbounds.referee.papers import Paper
 
 _STANDING = re.compile(
     r"\b(?:throughout|henceforth|hereafter|from now on|in what follows|in the sequel|standing"
-    r"|(?:rest|remainder) of)\b",
+    r"|(?:rest|remainder) of|line to line)\b",
     re.IGNORECASE,
 )
+# Its letters stand for anything, as in a definition.
+_GENERIC = re.compile(r"\b(?:if|when(?:ever)?|called|we say|we write|for (?:an?|any|two))\b", re.IGNORECASE)
 _MOVING_ON = re.compile(r"(?:Now|Next|Finally|(?:Sett|Choos|Tak|Plugg|Substitut|Pick|Lett)ing)\b")
 _BORROWING = re.compile(
     r"(?:assumptions?|conditions?|hypothes[ie]s|setting|notation)\b[^.$]{0,30}ref ?\{([^{}]+)\}"
@@ -51,6 +53,7 @@ class _Walk:
         self.prose = ""
         self.sentence = Sentence("", "")
         self.unread_prose: list[str] = []
+        self.footnotes: list[str] = []
         self.last_side = self.last_doubt = ""
         # The links of the last display, while the text may still be about them.
         self.recent: list[LinkTest] = []
@@ -64,11 +67,17 @@ class _Walk:
     def read_prose(self, *, leading: bool = False) -> None:
         """If it is `leading`, its last sentence goes on into a display."""
         text, self.unread_prose = " ".join(self.unread_prose), []
-        found = sentences(text)
+        for each in (sentence for note in self.footnotes for sentence in sentences(note)):
+            self.frames.open[-1].clues.sentence(each)
+            _note(self.recent, setting := conditions_in(each, self.scope))
+            self.frames.add(setting)
+        found, self.footnotes = sentences(text), []
         about_recent = len(sentences(re.split(r"\n\s*\n", text.strip())[0]))
         for place, sentence in enumerate(found):
             own, goes_on = leading and place + 1 == len(found), not place and not sentence[0].isupper()
-            standing = bool(_STANDING.search(sentence))
+            standing = bool(
+                _STANDING.search(sentence) or (self.frames.in_setup and not _GENERIC.search(sentence))
+            )
             self.frames.open[-1].clues.sentence(sentence)
             following = " ".join(found[place + 1 :][:1])
             setting = conditions_in(sentence, self.scope, following=following, own=own or goes_on)
@@ -78,6 +87,7 @@ class _Walk:
             if place < about_recent and (goes_on or not own or sentence.endswith(".")):
                 _note(self.recent, setting)
             self.frames.add(setting, throughout=standing)
+        self.called |= self.frames.open[-1].clues.called
         if len(found) > 1 or (found and (found[0][0].isupper() or found[0].endswith("."))):
             self.recent = self.recent if LISTS.fullmatch(self.frames.open[-1].name) else []
 
@@ -91,6 +101,7 @@ class _Walk:
         match event:
             case outline.Heading(level, title):
                 self.frames.start_section(level, title)
+                self.unread_prose += [f"{title}. "] * ("$" in title)
             case outline.Opening(name, title):
                 self.frames.begin(name, title)
                 self.unread_prose += [f"{title}. "] * ("$" in title)
@@ -100,7 +111,8 @@ class _Walk:
                 self.frames.open[-1].label = self.frames.open[-1].label or name
             case outline.Directive():
                 self.directive(event, self.pending)
-            case outline.Prose(text):
+            case outline.Prose(text, footnotes):
+                self.footnotes += footnotes
                 self.prose = text if text.strip() else self.prose
                 self.unread_prose.append(text)
             case outline.Display():
@@ -164,6 +176,7 @@ class _Walk:
             for each in settings[known:]:
                 _note(earlier, replace(each.softened(), meaningful=each.meaningful))
         self._beside(read, counts)
+        _note(self.recent, appeals_in(f"{self.sentence.before} {self.sentence.after}"))
         self.last_side = chains[-1].sides[-1] if chains else ""
         for directive in unplaced:
             if keyword_of(directive)[0] in ROW_DIRECTIVES:
@@ -184,10 +197,14 @@ class _Walk:
 
     def _beside(self, chains: list[displays.ReadChain], counts: list[int]) -> None:
         """A remark or a condition may be meant for the whole display, and a chain may be a condition."""
+        remarks = Setting()
+        for remark in dict.fromkeys(each for read in chains for each in read.chain.remarks):
+            for sentence in sentences(remark):
+                remarks.extend(conditions_in(sentence, self.scope, own=True))
+        _note(self.recent, remarks)
         for place, read in enumerate(chains):
             earlier, own = (self.recent[counts[max(k, 0)] : counts[k + 1]] for k in (place - 1, place))
-            for remark in read.chain.remarks:
-                _note(self.recent, conditions_in(" ".join(remark.split()), self.scope, own=True))
+            _note(own, appeals_in(" ".join(dict.fromkeys(read.chain.remarks))))
             _note(self.recent[: counts[place]], read.local.softened())
             if read.chain.beside:
                 for k, test in enumerate(own):
@@ -235,6 +252,8 @@ class _Walk:
             self.frames.add(displays.assumption_at(read, place, scope, soft=True))
         elif supposed or (not sign.checked and len(read.chain.signs) == 1):
             self.frames.add(condition(source, scope))
+        elif isinstance(link, str):
+            self.frames.add(displays.bound_at(read, place, source))
         if isinstance(link, str):
             return self.check(sign.place, sign.label, Unread(link))
         earlier = tuple(each for frame in self.frames.open for each in frame.links[-_MAX_EARLIER:])

@@ -1,14 +1,14 @@
 """Looking for a counterexample among the small instances of a link."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbounds.bounds.argument import Piece
 from symbounds.enclosures import Undefined, enclose
 from symbounds.errors import InputError
-from symbounds.formulas import Claim, Formula, number
+from symbounds.formulas import Claim, Formula, Relation, number, variable
 from symbounds.prover import Decision
 from symbounds.referee.deciding import Decider
 from symbounds.referee.manuscripts.instances import Instance, Instances
@@ -77,12 +77,21 @@ def _judged(instance: Instance, decision: Decision, decider: Decider) -> Failure
     return Failure(instance, decision, real, (proof,) * real)
 
 
-def failures(problem: Problem, decider: Decider) -> Iterator[Failure | None]:
-    """One for each instance; None if it is not seen to fail."""
+def _attempts(claim: Claim, lead: Mapping[str, Formula]) -> Iterator[Claim]:
+    known = [Relation(variable(name), "=", value) for name, value in lead.items() if name in claim.variables]
+    yield from [replace(claim, given=(*claim.given, *known))] * bool(known)
+    yield claim
+
+
+def failures(
+    problem: Problem, decider: Decider, lead: Mapping[str, Formula] | None = None
+) -> Iterator[Failure | None]:
+    """One for each instance; None if it is not seen to fail. The values of `lead` are tried first."""
     seen = set()
     for instance in Instances(problem):
         if instance.claim not in seen:
             seen.add(instance.claim)
-            decision = decider.prove(Piece(instance.claim), STEP_SHARE if instance.words else LINK_SHARE)
-            failed = decision.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)
-            yield _judged(instance, decision, decider) if failed else None
+            share = STEP_SHARE if instance.words else LINK_SHARE
+            decisions = (decider.prove(Piece(each), share) for each in _attempts(instance.claim, lead or {}))
+            failed = next((x for x in decisions if x.verdict in (Verdict.REFUTED, Verdict.UNDEFINED)), None)
+            yield None if failed is None else _judged(instance, failed, decider)

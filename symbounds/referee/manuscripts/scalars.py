@@ -52,7 +52,7 @@ class Naming:
         if quantity.op == "entry":
             spelt = quantity.transform(lambda x: variable(x.name.split("·")[0]) if x.op == "variable" else x)
             return entry_name(spelt) or stem(quantity)
-        return _WISHES.get(quantity.op) or quantity.name.split("·")[0]
+        return _WISHES.get(quantity.op) or str(quantity.label).split("·")[0]
 
     def name(self, quantity: Formula) -> str:
         if quantity.op == "variable" and is_variable_name(quantity.name):

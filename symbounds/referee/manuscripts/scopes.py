@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -79,9 +79,12 @@ class Setting:
         equations = (each for each in other.hypotheses if each.soft and each.relation.op == "=")
         reset = {each.relation.left for each in equations if not each.aside}
         reset |= {each.head for each in other.definitions}
-        self.hypotheses = [
-            x for x in self.hypotheses if not (x.soft and x.relation.op == "=" and x.relation.left in reset)
-        ]
+        if reset:
+            self.hypotheses = [
+                x
+                for x in self.hypotheses
+                if not (x.soft and x.relation.op == "=" and x.relation.left in reset)
+            ]
         self.extend(other)
 
     def extend(self, other: Setting) -> None:
@@ -105,15 +108,15 @@ class Setting:
         self.definitions.append(new)
         self.meaningful.discard(stem(new.head))
 
-    def read(self, read: Callable[[ManuscriptReader], T], called: Iterable[str] = ()) -> tuple[T, Usage]:
+    def read(self, read: Callable[[ManuscriptReader], T], called: Collection[str] = ()) -> tuple[T, Usage]:
         """A first reading learns which names are variables and which are functions."""
         usage = Usage(self.function, set(self.plain))
-        first = within_depth(read)(ManuscriptReader(usage))
+        first = within_depth(read)(ManuscriptReader(usage, called))
         if not usage.needs_second_reading:
             return first, usage
         usage.called |= set(called) - usage.plain
         usage.complete = True
-        return within_depth(read)(ManuscriptReader(usage)), usage
+        return within_depth(read)(ManuscriptReader(usage, called)), usage
 
 
 def total(settings: Iterable[Setting]) -> Setting:

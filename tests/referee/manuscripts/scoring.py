@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 FOLDER = Path(__file__).parents[2] / "data" / "manuscripts"
-MANUSCRIPTS = [FOLDER / f"{name}.tex" for name in ("concentration", "online", "margins")]
+MANUSCRIPTS = [FOLDER / f"{name}.tex" for name in ("concentration", "online", "margins", "bandits")]
 
 
 def mark_of(outcome):

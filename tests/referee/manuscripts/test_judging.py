@@ -29,7 +29,7 @@ def test_links_in_their_text(write, without_repairs, expected, text):
     assert all(map(agrees, expected, (x.verdict for x in found))), [x.evidence.summary for x in found]
 
 
-def test_the_three_manuscripts(without_repairs):
+def test_the_manuscripts(without_repairs):
     found = Referee(timeout=60).audit(map(read_manuscript, MANUSCRIPTS)).outcomes
     count = Counter((mark_of(each), str(each.verdict)) for each in found)
     marks = Counter(map(mark_of, found))

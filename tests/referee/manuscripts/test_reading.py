@@ -159,3 +159,9 @@ def test_a_second_statement_is_not_taken_for_a_condition(links):
 def test_plain_words_in_a_directive(links):
     text = "% symbounds: given $x > 0$ and y \\in (0, 1] \\text{ and } z > 1\n\\[ xy \\le z \\]"
     assert links(text) == [(2, "x*y <= z  for x > 0, 0 < y, y <= 1, z > 1")]
+
+
+@pytest.mark.parametrize("body", [r"\footnote{\a}", r"\input{\a}", "% symbounds: given \\a\n"])
+def test_a_macro_that_nests_for_ever_is_refused(write, body):
+    with pytest.raises(InputError, match="nested too deeply"):
+        read_manuscript(write(rf"\def\a{{{body}}}\a"))

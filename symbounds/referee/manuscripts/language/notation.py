@@ -24,6 +24,11 @@ class Kind(StrEnum):
     COMPLEX = "complex"
 
 
+class Hidden(StrEnum):
+    LOGARITHMS = "logarithms"
+    ABSOLUTE_CONSTANTS = "absolute constants"
+
+
 class NoNumber(Exception):
     def __init__(self, leaf: Formula) -> None:
         self.leaf = leaf
@@ -39,12 +44,14 @@ def family(name: str) -> str:
 @dataclass(frozen=True)
 class Notation:
     """`kinds` is by family and number of indices. `unusual_norms` has subscripts, and `specified` the sets of
-    which the manuscript says what is in them. With `other_base`, the link has a \\log that is not natural."""
+    which the manuscript says what is in them. With `other_base`, the link has a \\log that is not natural.
+    `hidden` is what the manuscript says its rates leave out."""
 
     kinds: Mapping[tuple[str, int], Kind] = field(default_factory=dict)
     unusual_norms: frozenset[str] = frozenset()
     specified: frozenset[str] = frozenset()
     other_base: bool = False
+    hidden: frozenset[Hidden] = frozenset()
 
     def kind(self, leaf: Formula) -> Kind:
         if leaf.op not in ("variable", "entry"):
@@ -53,6 +60,8 @@ class Notation:
         stated, capital = self.kinds.get((name, indices)), name[:1].isupper()
         if name.endswith("_bf") and indices < MOST_INDICES and stated not in (Kind.MATRIX, Kind.SET):
             return Kind.MATRIX if capital and name[0] not in "XYZ" and stated != Kind.VECTOR else Kind.VECTOR
+        if name.endswith("_sf") and capital and not stated:
+            return Kind.VECTOR
         return stated or (self.kinds.get((ANY_CAPITAL, indices)) if capital else None) or Kind.NUMBER
 
     def misread(self, relation: Relation) -> Formula | None:
@@ -80,6 +89,9 @@ class Notation:
         if op in ("variable", "entry"):
             return [] if self.kind(formula) in (Kind.NUMBER, Kind.RANDOM, Kind.FUNCTION) else [formula]
         if op in ("call", "norm", "inner"):
+            for each in formula.walk() if op == "inner" else ():
+                if self.kind(each) == Kind.COMPLEX:
+                    raise NoNumber(each)
             for each in formula.args:
                 self._argument(each)
             return []
@@ -89,11 +101,19 @@ class Notation:
         if op == "mul":
             factors = [[x for x in each if self.kind(x) != Kind.SET] for each in parts]
             several = [each for each in factors if each]
+            matrices = [each for each in found if self.kind(each) == Kind.MATRIX]
+            if matrices and any(map(self._is_unstated_capital, formula.args)):
+                raise NoNumber(matrices[0])
             if len(several) > 1 and (len({*found}) > 1 or self.kind(several[0][0]) != Kind.VECTOR):
                 raise NoNumber(several[0][0])
         if op in ("add", "neg", "mul", "sum", "mean") or (op == "div" and not parts[1]):
             return found
         return list(self._through_function(formula, found))
+
+    def _is_unstated_capital(self, factor: Formula) -> bool:
+        capital = factor.op in ("variable", "entry") and factor.name[0].isupper() and factor.name != "I"
+        stated = capital and (family(factor.name), len(factor.args)) in self.kinds
+        return capital and not stated and len(factor.args) < MOST_INDICES and self.kind(factor) == Kind.NUMBER
 
     def _through_function(self, function: Formula, found: list[Formula]) -> Iterator[Formula]:
         for leaf in found:

@@ -1,6 +1,6 @@
 """The LaTeX reader, extended to look inside what the formula language leaves opaque."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -9,14 +9,16 @@ from symbounds.errors import InputError
 from symbounds.formulas import Formula, variable
 from symbounds.formulas.latex import scopes
 from symbounds.formulas.latex import vocabulary as words
-from symbounds.formulas.latex.brackets import is_arithmetic
+from symbounds.formulas.latex.brackets import Usage, is_arithmetic
 from symbounds.formulas.latex.cursor import Cursor, signed_terms
 from symbounds.formulas.latex.names import is_starred, is_symbol, symbol_name
-from symbounds.formulas.latex.nodes import Node, Nodes, group, show, split
+from symbounds.formulas.latex.nodes import Node, Nodes, group, show, split, walk
 from symbounds.formulas.latex.reader import Reader, has_index_above
 from symbounds.formulas.latex.scopes import refuse_trailing_factors
 from symbounds.formulas.latex.tokens import tokenise
+from symbounds.formulas.tree import combined
 from symbounds.referee.manuscripts.language.domains import bindings
+from symbounds.referee.manuscripts.language.dots import dotted_sum
 from symbounds.referee.manuscripts.language.quantities import aggregate
 
 _BRACKETS = ("(", "[", r"\{")
@@ -56,6 +58,41 @@ def _is_transposed(node: Node) -> bool:
 
 
 class ManuscriptReader(Reader):
+    """`called` has the names that the manuscript uses as functions elsewhere."""
+
+    def __init__(self, usage: Usage, called: Collection[str] = ()) -> None:
+        super().__init__(usage)
+        self.called = called
+
+    def is_call(self, head: Node, bracket: Node) -> bool:
+        """Where H is not seen as a number, H(p + q) may be a call; to take it so gives no wrong verdict."""
+        name, letter = symbol_name(head), symbol_name(head.bare) or ""
+        capital = letter[:1].isupper() and letter not in ("C", "K") and letter not in words.LANDAU
+        inside = list(walk(bracket.inside))
+        # As in T(T + 1) and L(1 + x).
+        factor = capital and any(symbol_name(each.bare) == letter for each in inside)
+        factor |= bool(inside) and inside[0].kind == "number" and letter not in self.called
+        suspected = (capital or letter in self.called) and bracket.text == "(" and not (head.sup or factor)
+        if suspected and name not in self.usage.plain:
+            self.usage.needs_second_reading = True
+            return True
+        return super().is_call(head, bracket)
+
+    def expression(self, nodes: Nodes) -> Formula:
+        if not any(each.text == r"\dots" for each in nodes):
+            return super().expression(nodes)
+        terms = signed_terms(nodes)
+        places = [k for k, (_, term) in enumerate(terms) if show(term) == r"\dots"]
+        loose = any(
+            scopes.is_binder(x) or x.text in (r"\over", r"\choose", r"\vee", r"\wedge") for x in nodes
+        )
+        if len(places) != 1 or not 0 < places[0] < len(terms) - 1 or loose:
+            return super().expression(nodes)
+        read = [self.signed(signs, self.expression(term)) for signs, term in terms if show(term) != r"\dots"]
+        if any(sign.text == "-" for signs, _ in terms[: places[0] + 2] for sign in signs):
+            raise InputError(r"the signs that \dots stands for are not plain; write a \sum")
+        return combined("add", [dotted_sum(read[: places[0]], read[places[0]]), *read[places[0] + 1 :]])
+
     def opaque(self, nodes: Sequence[Node]) -> Formula:
         """It is a function of every symbol in it."""
         args: list[Formula] = []

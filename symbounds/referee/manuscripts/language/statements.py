@@ -1,6 +1,7 @@
 """Hypotheses: relations, memberships and the words 'for all'."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 from symbounds.errors import InputError
@@ -20,6 +21,7 @@ from symbounds.referee.manuscripts.language.quantities import (
     mapped,
     sides,
     stem,
+    symbols,
 )
 from symbounds.referee.manuscripts.language.reader import ManuscriptReader, nodes_of
 
@@ -60,6 +62,10 @@ class Hypothesis:
     yields: bool = False
     aside: bool = False
     within: tuple[tuple[Formula, Formula], ...] = ()
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(symbols(*sides([self.relation])))
 
     def written_out(self, expansion: Expansion) -> "Hypothesis":
         guards = tuple(mapped(each, expansion) for each in self.guards)

@@ -29,6 +29,7 @@ from symbounds.referee.manuscripts.language.quantities import (
 
 # Letters that are random wherever they stand in an expectation, unless declared fixed.
 _RANDOM_LETTERS = (*"UVWXYZ", "xi")
+_ITERATES = (*"ghpquvwxyz", "theta")
 # Under a norm, these are commonly functions. Capitals are random variables or matrices.
 _FUNCTION_KEYS = ("f", "f[", "f(", "g", "g(", "h", "h[", "h(")
 # The outcome of each expectation that is open, by the label of its law.
@@ -58,6 +59,12 @@ def _has_capital(found: Iterable[Formula]) -> bool:
 
 def letter_of(name: str) -> str:
     return name.split("_")[0].rstrip("'")
+
+
+def _is_learnt(leaf: Formula) -> bool:
+    """An estimate or an iterate depends on the data, also where it stands outside the expectations."""
+    iterate = leaf.op == "entry" and "t" in leaf.variables and letter_of(stem(leaf)) in _ITERATES
+    return iterate or (leaf.op != "call" and "_hat" in stem(leaf))
 
 
 def is_index(name: str, relations: Sequence[Relation]) -> bool:
@@ -108,6 +115,7 @@ class Typing:
         # With x in R^d, the numbers x_i are its coordinates.
         self._spelt_out = whole if self.dimension else set()
         numbers = {name.rstrip("[") for name in self._scalars if name[:-1] not in self._spelt_out}
+        numbers |= {name for name in whole if is_index(name, relations)}
         self.confused = bool(numbers & {name.rstrip("[") for name in self.vectors})
 
     @staticmethod
@@ -148,6 +156,7 @@ class Typing:
         self.fixed = (
             {stem(each) for each in outside if each.op != "call"} | limits | {ELEMENT.name}
         ) - self.random
+        self.fixed -= {stem(each) for each in outside if _is_learnt(each)}
         self.fixed |= set(fixed) - self.declared
         for each in means:
             # Nobody takes the mean of a constant, except as a number.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbounds.referee.manuscripts.tex.lexing import Place
 from symbounds.referee.manuscripts.tex.outline import Directive, Display
 from symbounds.referee.manuscripts.tex.rows import Piece, Row, rows_of
-from symbounds.referee.manuscripts.text.skeletons import as_prose
+from symbounds.referee.manuscripts.text.skeletons import BRACED, as_prose
 
 _OPERATOR = r"(?:[-+/]|\\(?:cdot|times|vee|wedge)(?![a-z]))"
 _SYMBOL = r"\s*(?:\\?[A-Za-z]+)\s*(?:_\s*(?:\w|\{[^{}]*\}))?\s*"
@@ -19,8 +19,11 @@ _CONDITION = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _UNIVERSAL = re.compile(r"\(?\s*for (?:all|every|any|each)\b", re.IGNORECASE)
+_BRACE = re.compile(rf"\\(?:under|over)brace\s*({BRACED})\s*[_^]\s*(?=\{{\s*(?:[<>=]|\\[lg]e))({BRACED})")
 _NEW_STATEMENT = re.compile(r"[,;\s]*(?:and|while|whereas)[,\s]*")
-_CONSEQUENCE = re.compile(r"[,;\s]*(?:and )?(?:so(?: that)?|hence|thus|therefore|whence|then|i\.e\.)[,\s]*")
+_CONSEQUENCE = re.compile(
+    r"[,;\s]*(?:and )?(?:so(?: that)?|hence|thus|therefore|whence|then|only if|i\.e\.)[,\s]*"
+)
 # A remark of this kind limits the claim in a way that is not read.
 _QUALIFIES = re.compile(
     r"\b(?:w\.? ?p|w\.?h\.?p|probability|some|large|small|event|or|s\.t|such|subject)\b|^as\b"
@@ -216,6 +219,8 @@ class _Joiner:
                 following = bool(after) and after[0].kind in ("sign", "other") and not position
                 if _NEW_STATEMENT.fullmatch(first.text):
                     self.start()
+                elif first.text.strip(" ,") in ("iff", "if and only if"):
+                    self.start("iff")
                 elif _CONSEQUENCE.fullmatch(first.text):
                     self.start("implies")
                 elif chain.signs and chain.sides[-1].strip() and not following:
@@ -268,6 +273,12 @@ class _Joiner:
         return any(gap.kind == "column" for gap in gaps)
 
 
+def _unpunctuated(side: str) -> str:
+    """Without a final full stop, and the line breaks around it."""
+    backwards = " ".join(side.split())[::-1]
+    return re.sub(r"^(?: |\\\\)*(?:\.(?! thgir\\)(?: |\\\\)*)?", "", backwards)[::-1]
+
+
 def chains_of(display: Display) -> tuple[list[Chain], list[Directive]]:
     """The chains that have a sign, and the directives of the display that belong to no sign's row."""
     joiner = _Joiner(display.environment)
@@ -283,7 +294,6 @@ def chains_of(display: Display) -> tuple[list[Chain], list[Directive]]:
     for chain in joiner.chains:
         if any(re.search(r"\b(?:w\.(?:h\.)?p|a\.s)\b", side) for side in chain.sides):
             chain.doubt = "it holds only with some probability"
-        chain.sides = [
-            re.sub(r"(?:\s|\\\\)*(?<!\\right )\.?(?:\s|\\\\)*$", "", side).strip() for side in chain.sides
-        ]
+        chain.remarks += [as_prose(a[1:-1] + b[1:-1]) for a, b in _BRACE.findall(" ".join(chain.sides))]
+        chain.sides = list(map(_unpunctuated, chain.sides))
     return [chain for chain in joiner.chains if chain.signs], waiting

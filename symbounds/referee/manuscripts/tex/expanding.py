@@ -50,7 +50,10 @@ class Expander:
         self.open_files.append(real)
         stream = Stream(lex(text, Place(str(path), 1)))
         self._spend(len(stream.left) + 100, at or Place(str(path), 1))
-        yield from self.expand(stream)
+        try:
+            yield from self.expand(stream)
+        except RecursionError:
+            raise InputError(f"{prefix}the macros or the files of {path} are nested too deeply") from None
         self.open_files.pop()
 
     def _spend(self, count: int, place: Place) -> None:
@@ -103,6 +106,10 @@ class Expander:
             yield from self._include(token, stream)
         elif name in (r"\usepackage", r"\RequirePackage"):
             yield from self._packages(token, stream)
+        elif name == r"\footnote":
+            stream.optional()
+            words = source_of(self.expand(Stream(stream.argument()))).split()
+            yield Token("footnote", " ".join(["See:", *words]), token.place)
         elif name == r"\endinput":
             stream.left.clear()
         elif name == r"\@ifstar":
@@ -141,10 +148,7 @@ class Expander:
             if _NO_PART.fullmatch(name):
                 return
             raise InputError(f"{token.place}: cannot find {name[:200]!r}, which {token.text} names")
-        try:
-            yield from self.file(found, token.place)
-        except RecursionError:
-            raise InputError(f"{token.place}: the files are nested too deeply") from None
+        yield from self.file(found, token.place)
 
     def _packages(self, token: Token, stream: Stream) -> Iterator[Token]:
         """A package beside the manuscript is read for its macros and directives."""

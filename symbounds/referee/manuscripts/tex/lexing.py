@@ -26,7 +26,7 @@ class Place(NamedTuple):
 
 
 class Token(NamedTuple):
-    """`kind` is macro, primitive (a macro that is not to be expanded), text, directive, begin or end."""
+    """`kind` is macro, primitive (a macro that is not expanded), text, directive, footnote, begin or end."""
 
     kind: str
     text: str
@@ -43,7 +43,7 @@ class Token(NamedTuple):
     def source(self) -> str:
         if self.kind in ("begin", "end"):
             return f"\\{self.kind}{{{self.text}}}"
-        if self.kind == "directive":
+        if self.kind in ("directive", "footnote"):
             return ""
         return f"{self.text} " if self.kind != "text" and self.text[-1].isalpha() else self.text
 

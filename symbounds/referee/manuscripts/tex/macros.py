@@ -150,7 +150,7 @@ DEFINERS: dict[str, Callable[[Stream], Definitions]] = {
 # The commands of LaTeX and its common packages that only affect the look. An author may redefine them.
 PREDEFINED = (
     r"\def\ensuremath#1{#1}\def\xspace{}\def\protect{}\def\relax{}\def\delimsize{}\def\qedhere{}\def\qed{}"
-    r"\def\hfill{}\def\medskip{}\def\smallskip{}\def\noindent{}\def\footnotemark{}\def\footnote#1{}"
+    r"\def\hfill{}\def\medskip{}\def\smallskip{}\def\noindent{}\def\footnotemark{}"
     r"\newcommand\displaybreak[1][]{}\def\allowdisplaybreaks{}\newcommand\MoveEqLeft[1][]{}"
     r"\def\lefteqn#1{#1}\def\shoveleft#1{#1}\def\shoveright#1{#1}\def\mathclap#1{#1}\def\boxed#1{#1}"
     r"\def\mathrel#1{#1}\def\mathbin#1{#1}\def\textcolor#1#2{#2}\def\small{}\def\footnotesize{}"

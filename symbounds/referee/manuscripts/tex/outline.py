@@ -48,7 +48,7 @@ class Prose:
     """Text between other events, with its mathematics between dollar signs."""
 
     text: str
-    place: Place
+    footnotes: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -104,12 +104,16 @@ def _event(token: Token, stream: Stream, inline: bool) -> Event | None:
     return Label(stream.word()) if token.text == r"\label" else None
 
 
+def _prose(tokens: list[Token]) -> Prose:
+    return Prose(source_of(tokens), tuple(each.text for each in tokens if each.kind == "footnote"))
+
+
 def outline(tokens: Iterable[Token]) -> Iterator[Event]:
     stream, inline, documents = Stream(tokens), False, 0
     prose: list[Token] = []
     while stream.left:
         token = stream.left.pop()
-        if token.means(r"\(") or token.means(r"\)"):
+        if token.means(r"\(") or token.means(r"\)") or token[:2] in (("begin", "math"), ("end", "math")):
             token = Token("text", "$", token.place)
             event = None
         else:
@@ -119,7 +123,7 @@ def outline(tokens: Iterable[Token]) -> Iterator[Event]:
             prose.append(token)
             continue
         if prose:
-            yield Prose(source_of(prose), prose[0].place)
+            yield _prose(prose)
         prose, inline = [], inline and isinstance(event, Opening | Closing)
         if isinstance(event, Opening | Closing) and event.name == "document":
             documents += 1 if isinstance(event, Opening) else -1
@@ -128,4 +132,4 @@ def outline(tokens: Iterable[Token]) -> Iterator[Event]:
         else:
             yield event
     if prose:
-        yield Prose(source_of(prose), prose[0].place)
+        yield _prose(prose)

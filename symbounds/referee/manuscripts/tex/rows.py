@@ -164,8 +164,8 @@ class _Cutter:
             self.add("sign", r"\ne", place)
         elif text in CHECKED and self.last not in ("_", "^", r"\not"):
             self.add("sign", text, place)
-        elif text in _UNCHECKED:
-            self.add("other", text, place)
+        elif text in _UNCHECKED or (text in CHECKED and self.last == r"\not"):
+            self.add("other", text if text in _UNCHECKED else rf"\not{text}", place)
         elif text in _IMPLICATIONS:
             self.add(_IMPLICATIONS[text], text, place)
         elif text == r"\forall":
@@ -182,6 +182,8 @@ class _Cutter:
             token = self.stream.left.pop()
             if token.kind == "directive":
                 self.directive(token)
+            elif token.kind == "footnote":
+                self.rows[-1].remarks.append(token.text)
             elif token.kind in ("begin", "end"):
                 self.environment(token)
             elif token.means("\\\\") or token.means(r"\cr"):

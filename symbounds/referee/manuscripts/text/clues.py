@@ -12,6 +12,7 @@ from symbounds.referee.manuscripts.language.notation import (
     ANY_CAPITAL,
     MATRIX_LETTERS,
     MOST_INDICES,
+    Hidden,
     Kind,
     Notation,
     family,
@@ -53,6 +54,7 @@ _PATTERNS: list[tuple[re.Pattern[str], Kind | None, Weight]] = [
             rf"({CAPITAL})\\(?:succ|prec|otimes|in\\bbS)",
             rf"\\(?:succ|prec)(?:eq)?({CAPITAL})(?!«|\()",
             rf"({SYMBOL}):?=\\(?:[pb]matrix|diag)",
+            rf"{_LIST}\\in(?:(?:«[GS]:0»)?«[OL]:0»\(|\\(?:GL|SO|Sym|Mat)|«M(?:_cal)?:1»)",
         ]),
         (None, Weight.DECLARED, [
             rf"({SYMBOL}){_TRANSPOSE}",
@@ -70,7 +72,11 @@ _PATTERNS: list[tuple[re.Pattern[str], Kind | None, Weight]] = [
         ]),
         (Kind.SET, Weight.USED, [rf"\\in({CAPITAL})(?!\()"]),
         (Kind.COMPLEX, Weight.DECLARED, [rf"{_LIST}\\in\\bbC"]),
-        (Kind.FUNCTION, Weight.DECLARED, [rf"^({SYMBOL}):[^:]{{1,60}}\\to"]),
+        (Kind.FUNCTION, Weight.DECLARED, [rf"^{_LIST}:[^:]{{1,60}}\\to"]),
+        (Kind.MATRIX, Weight.DECLARED, [
+            rf"^((?:{CAPITAL},?)+):(?=(?:{SYMBOL}|\\bbR\^.{{1,9}})\\to(?:«|\\bbR\^))",
+        ]),
+        (Kind.RANDOM, Weight.ORDERED, [rf"(?<!_\{{){_LIST}\\sim(?![a-z])"]),
         (Kind.NUMBER, Weight.ORDERED, [
             rf"\\(?:sum|prod)_{BRACED}\^\{{?({SYMBOL})",
         ]),
@@ -94,12 +100,12 @@ _SCALAR_PARTS = re.compile(
     rf"\\frac(?:{BRACED}|{SYMBOL}|\d){{2}}|[_^/](?:{BRACED}|{SYMBOL})|\\nabla{SYMBOL}|(?<=»){_BRACKET}"
 )
 _NOUNS = {
-    r"matri(?:x|ces)|operators?|tensors?|hessian|jacobian|projectors?|linear maps?": Kind.MATRIX,
-    r"(?:semi-?)?definite|psd|hermitian|self-adjoint|invertible|diagonal": Kind.MATRIX,
+    r"matri(?:x|ces)|operators?|tensors?|hessian|jacobian|linear maps?|permutations?": Kind.MATRIX,
+    r"(?:semi-?)?definite|psd|hermitian|self-adjoint|invertible|diagonal|linear$": Kind.MATRIX,
     r"vectors?": Kind.VECTOR,
     r"\w+ set|sets|subsets?|class(?:es)?|(?:sub)?spaces?|bod(?:y|ies)|cones?|balls?": Kind.SET,
     r"complex(?: numbers?)?": Kind.COMPLEX,
-    r"random variables?": Kind.RANDOM,
+    r"random(?: variables?)?|stopping times?": Kind.RANDOM,
     r"functions?": Kind.FUNCTION,
     r"reals?|numbers?|scalars?|integers?|constants?": Kind.NUMBER,
 }
@@ -125,6 +131,11 @@ _NORM_DEFINED = re.compile(
     rf"(?:^|[$,]|\\quad)\\\|({SYMBOL})\\\|(?:\^2)?(?:_\{{?(1|2|\\infty)\}}?)?(?:\^2)?:?="
     rf"((?:[^=<>${{]|{BRACED})*)"
 )
+_HIDING = {
+    Hidden.LOGARITHMS: r"(?:hid|suppress|ignor|omit|up to).*log",
+    Hidden.ABSOLUTE_CONSTANTS: r"absolute|universal|numerical",
+}
+_APPLIED = re.compile(rf"({SYMBOL})\((?:{SYMBOL}|\\cdot|[^(),]*,[^()]*)\)")
 _OTHER_BASE = re.compile(
     r"\blog(?:arithm)?s?\b.*\bbase[ -]\$?(?:2|two|10|ten)\b|\b(?:binary|base.\$?2\$?) log"
 )
@@ -147,6 +158,8 @@ class Clues:
     norms: dict[str, bool] = field(default_factory=dict)
     specified: set[str] = field(default_factory=set)
     other_base: bool = False
+    hidden: set[Hidden] = field(default_factory=set)
+    called: set[str] = field(default_factory=set)
 
     def _note(self, found: Sequence[Symbol], kind: Kind | None, weight: Weight) -> None:
         for name, indices in found:
@@ -175,6 +188,7 @@ class Clues:
             self._note(symbols_in("".join(pattern.findall(bones))), kind, weight)
         for pattern, weight in _NUMBERS if stated else ():
             self._note(symbols_in("".join(pattern.findall(bones))), Kind.NUMBER, weight)
+        self.called |= {each.name for each in symbols_in("".join(_APPLIED.findall(bones))) if stated}
         for found in _OF_MATRIX.finditer(bones):
             inside = symbols_in(_SCALAR_PARTS.sub("", found[1] or found[2]))
             self._note([each for each in inside if each.name[0].isupper()], Kind.MATRIX, Weight.DECLARED)
@@ -207,6 +221,11 @@ class Clues:
                 kind = list(_NOUNS.values())[(found.lastindex or 1) - 1]
                 named = [x for x in each.symbols if kind != Kind.SET or x.name[0].isupper()]
                 self._note(named, kind, Weight.DECLARED)
+            if re.search(r"\b(?:functions?|map|relu|activation|sigmoid|projection)$", each.head):
+                self.called |= {x.name for x in each.symbols}
+            sized = re.fullmatch(r"(?:an? )?#(\d+)", each.head)
+            if re.search(r"\bgroup\b", each.words) or (sized and r"\times" in sentence):
+                self._note(each.symbols, Kind.MATRIX, Weight.DECLARED)
             if each.is_predicate and not says_nothing(each):
                 self.specified |= {x.name for x in each.symbols if x.name[0].isupper()}
         words = words_of(sentence).lower()
@@ -216,6 +235,8 @@ class Clues:
             self.kinds.setdefault(ANY_CAPITAL, {})[clue] = None
         if "norm" in words or "banach" in words or "|" in sentence or "Vert" in sentence:
             self._norms_in_words(sentence, words)
+        if re.search(r"lesssim|\bO\s*\}?\s*(?:\\left\s*)?\(", sentence) and "tilde" not in sentence:
+            self.hidden |= {each for each, pattern in _HIDING.items() if re.search(pattern, words)}
         if "log" in sentence and not re.search(r"\\log\s*_|\\lg", sentence):
             self.other_base |= bool(_OTHER_BASE.search(sentence.lower()))
 
@@ -239,6 +260,7 @@ class Survey:
                 self.whole.kinds.setdefault(name, {}).update(dict.fromkeys(kept))
             self.whole.norms |= {kind: usual for kind, usual in part.norms.items() if not usual}
             self.whole.specified |= part.specified
+            self.whole.hidden |= part.hidden
             self.whole.other_base |= part.other_base
 
     def _kinds(self, around: Sequence[Clues], dotted: bool) -> Iterator[tuple[tuple[str, int], Kind]]:
@@ -262,5 +284,6 @@ class Survey:
                 frozenset(kind for kind, usual in norms.items() if not usual),
                 frozenset(self.whole.specified),
                 logged and self.whole.other_base,
+                frozenset(self.whole.hidden),
             )
         return self._known[key]

@@ -49,9 +49,10 @@ _IN_WORDS = re.compile(
     r"(\$[^$]+\$|\d+(?:[./]\d+)?|one\b|zero\b)"
 )
 _RELATION = re.compile(
-    r"[=<>≤≥≠∈]|\\(?:[lgn]e|[lg]t\b|in\b|notin|ll\b|gg\b|sim|approx|asymp|[lg]\w*sim|equiv)"
+    r"[=<>≤≥≠∈]|\\(?:[lgn]e|[lg]t\b|in\b|notin|ll\b|gg\b|sim|approx|asymp|[lg]\w*sim|equiv|perp|gets|leftarrow)"
 )
-_ONE_SIDED = re.compile(r":?=|\\(?:in|notin|sim|equiv)(?![a-z])")
+_ASSIGNING = re.compile(r"\\(?:equiv|gets|leftarrow)\b")
+_ONE_SIDED = re.compile(r":?=|\\(?:in|notin|sim|equiv|gets|leftarrow)(?![a-z])")
 _SAMPLE = re.compile(
     r"(\\?[A-Za-z]+)\s*_\s*\{?[01]\}?\s*,(?:[^,]{1,20},)?\s*\\[lc]?dots\w?\s*,?\s*\1\s*_\s*(?:\w|\{\w\})"
 )
@@ -61,8 +62,8 @@ _FRACTION = _pattern(r"(?:probabilit(?:y|ies)|fraction|proportion|frequency)\s*(
 _RESTRICTING = _pattern(
     r"small|large|tiny|even\b|odd\b|prime|power of|multiple of|divisible|sorted|ordered|monoton|between"
     r"|(?:non-?)?(?:in|de)creasing|close to|near\b|negligible|(?:absolute|universal|numerical)\b.* constant"
-    r"|suitabl|appropriate|tuned|chosen|gaussian|normal\b|bernoulli|uniform|exponential|poisson|binomial"
-    r"|orthogonal|orthonormal|parallel|distinct"
+    r"|suitabl|appropriate|(?<!sub-)(?:gaussian|exponential)|normal\b|bernoulli|uniform|poisson|binomial"
+    r"|orthogonal|orthonormal|parallel|distinct|conjugate|complement"
 )
 _NORMALISED = _pattern(
     r"distribution|simplex|probability vector|unit\b|normali[sz]ed|cent(?:e?red)|mean.zero|zero.mean"
@@ -71,6 +72,16 @@ _NORMALISED = _pattern(
 )
 _SUMMARY = _pattern(
     r"mean|average|expect|varian|deviation|moment|max|min|sup|inf|sum\b|total|norm\b|bound|radius|diam"
+)
+_CHANGING = _pattern(
+    r"line to line|(?:may|can) (?:change|vary|differ)|(?:absolute|universal|numerical) constants"
+)
+# These invoke a fact about the symbols of a step.
+_APPEAL = _pattern(
+    r"(?:our|the|this|that) (?:\w+ )?choice|by (?:the )?(?:definition|construction)|inducti|balanc|homogene"
+    r"|without loss|w\.?l\.?o\.?g|rescal|normali[sz]|pythagor|orthogonal|mean.zero|zero.mean|cent(?:e?red)"
+    r"|unbiased|martingale|projection|mistake|optimality|non-?(?:in|de)creasing"
+    r"|(?:ignoring|up to) (?:\w+ )?constant"
 )
 _EXISTING = re.compile(r"\b(?:for some|there (?:is|are|exists?)) (?:[a-z-]+ ){0,4}#(\d+)", re.IGNORECASE)
 _PLAIN_WORDS = re.compile(
@@ -87,7 +98,7 @@ def says_nothing(description: Description) -> bool:
 
 
 def _limits(found: list[Symbol], words: str, **options: object) -> Setting:
-    words = " ".join(words.split())[:60]
+    words = " ".join(re.sub(r"#\d+", "...", words).split())[:60]
     return Setting(unread=[Limit(each.name, words, **options) for each in dict.fromkeys(found)])  # type: ignore[arg-type]
 
 
@@ -95,12 +106,15 @@ def _unread(formula: str) -> Setting:
     """An equation or a membership is about its left side; another relation is about both."""
     bones = skeleton(formula)
     if _ONE_SIDED.search(bones):
-        bones = _ONE_SIDED.split(bones)[0]
-    # The arguments of a function are not what is restricted.
-    bones = re.sub(rf"({SYMBOL}|\\[A-Za-z]+)[(\[].*", r"\1", bones) if _ONE_SIDED.search(formula) else bones
+        # The arguments of a function are not what is restricted.
+        bones = re.sub(rf"({SYMBOL}|\\[A-Za-z]+)[(\[].*", r"\1", _ONE_SIDED.split(bones)[0])
     restated = Lifted.BY_EQUATION if re.search(r"\\in\s*\\(?:Delta|\{)", formula) else Lifted.NEVER
     whole_space = re.search(r"\\in\\bb[RC]\^[^_]*$", skeleton(formula))
-    return Setting() if whole_space else _limits(symbols_in(bones), formula, lifted=restated)
+    return (
+        Setting()
+        if whole_space or bones.startswith("[")
+        else _limits(symbols_in(bones), formula, lifted=restated)
+    )
 
 
 def condition(formula: str, scope: Setting, aside: bool = False) -> Setting:
@@ -108,7 +122,7 @@ def condition(formula: str, scope: Setting, aside: bool = False) -> Setting:
     if not _RELATION.search(formula):
         return Setting()
     try:
-        stated = stating(_SAMPLE.sub(r"\1_i", formula.replace(r"\equiv", "=")), scope).softened()
+        stated = stating(_SAMPLE.sub(r"\1_i", _ASSIGNING.sub("=", formula)), scope).softened()
     except InputError:
         return _unread(formula)
     stated.hypotheses = [replace(each, yields=aside, aside=aside) for each in stated.hypotheses]
@@ -143,7 +157,9 @@ def _described(description: Description) -> Iterator[Setting]:
     elif _NORMALISED.search(words):
         yield _limits(found, words, lifted=Lifted.BY_EQUATION)
     elif description.is_predicate and not says_nothing(description):
-        yield _limits(found, words, lifted=Lifted.BY_HYPOTHESIS)
+        yield _limits(found, words, lifted=Lifted.BY_HYPOTHESIS, of_vectors=False, indices=found[0].indices)
+        if others := frozenset(each.name for each in description.others):
+            yield _limits(found, words, lifted=Lifted.BY_TIE, beside=others, of_vectors="proj" in words)
         if _SUMMARY.search(words):
             beside = {AGGREGATES, *(each.name for each in description.others)}
             yield _limits(found, words, lifted=Lifted.BY_EQUATION, beside=frozenset(beside))
@@ -157,6 +173,15 @@ def _renamed(sentence: str, scope: Setting) -> Iterator[Setting]:
         with suppress(InputError):
             if scope.displayed and (names := names_in(symbol, scope) & scope.displayed):
                 yield Setting(meaningful=names)
+
+
+def appeals_in(words: str) -> Setting:
+    """Unless a given ties its symbols together, the fact that a step invokes is not known here."""
+    return Setting(
+        unread=[
+            Limit("", each[0], Lifted.BY_TIE) for each in re.finditer(rf"(?i){_APPEAL.pattern}\w*", words)
+        ]
+    )
 
 
 def conditions_in(sentence: str, scope: Setting, *, following: str = "", own: bool = False) -> Setting:
@@ -174,6 +199,9 @@ def conditions_in(sentence: str, scope: Setting, *, following: str = "", own: bo
     for formula in (each for k in _EXISTING.findall(words) for each in formulas[int(k) :][:1]):
         subject = _RELATION.split(skeleton(formula))
         found.append(_limits(symbols_in(subject[len(subject) == 3]), f"for some {formula}"))
+    if changing := _CHANGING.search(words):
+        constants = [each for each in symbols_in("".join(map(skeleton, formulas))) if each.name[0] in "cCK"]
+        found.append(_limits(constants, changing[0], varies=True))
     for each in found:
         result.extend(each)
     return result

@@ -14,7 +14,8 @@ from symbounds.referee.manuscripts.text.skeletons import SYMBOL, Symbol, skeleto
 HYPOTHESIS = "the text makes it a hypothesis; mark it with assume"
 _SUPPOSING = re.compile(
     r"\b(?:iff?|suppose|supposing|assume|assuming|provided|whenever|when|once|as (?:long|soon) as|such that"
-    r"|unless|subject to|(?:conditions?|constraints?|requirements?|assumptions?|regime)(?: \w+){0,4})"
+    r"|unless|subject to|either|for which|in case|setting|\$ with"
+    r"|(?:conditions?|constraints?|requirements?|assumptions?|regime)(?: \w+){0,4})"
     r"(?: that)?[\s:]*$",
     re.IGNORECASE,
 )
@@ -27,7 +28,8 @@ _DEMANDING = re.compile(
     r"\b(?:suppose|assume|choos\w+|chosen|pick\w*|select\w*|let|fix|take|taking)\b(?:(?!\bthen\b).)*"
     r"\b(?:(?:so|enough|large|small) that|satisf\w+|solution (?:of|to)|root of)[\s:,]*$"
     r"|\b(?:suppose|assume)\b(?:(?!\b(?:then|have|get|obtain|gives|follows)\b).)*$"
-    r"|\b(?:suffices|need|require|want|ensure|impose|demand)s?(?: that| to have)?[\s:,]*$"
+    r"|(?<!also )(?<!shall )\b(?:suffices|need|require|want|ensure|impose|demand)s?"
+    r"(?: that| to have)?[\s:,]*$"
     r"|\bsolving\b|\b(?:derivative|gradient)\b.*\b(?:to \$?(?:zero|0)|vanishes)",
     re.IGNORECASE | re.DOTALL,
 )
@@ -42,12 +44,16 @@ _LIKELY = re.compile(
 _ALIKE = re.compile(r"identically|same (?:law|distribution)|\bcopy\b|symmetr|exchangeab", re.IGNORECASE)
 _SAMPLED = re.compile(r"[LMRSU-Z]|(?:[xyz]|xi)$|.*_(?:hat|bar)")
 _END = re.compile(r"(?<=[.?])(?<!i\.e\.)(?<!e\.g\.)(?<!i\.d\.)\s+(?=[A-Z\\(])|\n\s*\n")
+_LONGEST = 1_000
+_STRETCH = re.compile(rf"\S.{{0,{_LONGEST}}}(?!\S)|\S{{1,{_LONGEST}}}")
 # In these, each formula has become # and its number.
 _LISTED = r"#\d+(?:(?:,? and |, )#\d+){0,9}"
 _CALLED = re.compile(
     rf"(?P<subject>{_LISTED})(?=,? (?:to )?"
-    r"(?:(?:be|is|are|denotes?|denoting|stands? for|has|have|as)\b|(?:for )?(?=an? |the ))"
-    r"(?P<words>(?:(?!\band (?:let )?#|, (?:and )?#|\b(?:then|so|where|we|let)\b)[^.;:]){1,120}))"
+    r"(?:(?:be|is|are|denotes?|denoting|stands? for|has|have|as|forms?)\b"
+    r"|(?=sums? |adds? up)|(?:for )?(?=an? |the ))"
+    r"(?P<words>(?:(?!\band (?:let )?#|, (?:and )?#|, (?:and|but)\b"
+    r"|\b(?:then|so|where|we|let|if)\b)[^.;:]){1,120}))"
 )
 _NAMED = re.compile(rf"(?P<words>(?:(?:[A-Za-z][\w-]{{0,30}}|#\d+-\w+) ){{1,4}})(?P<subject>{_LISTED})")
 _PREPOSITION = re.compile(
@@ -59,16 +65,15 @@ _SUBJECTS = re.compile(
 
 
 def sentences(text: str) -> list[str]:
-    """A full stop in a formula ends none."""
+    """A full stop in a formula ends none, and one that is longer than any real sentence is cut."""
     found: list[str] = []
-    inline = False
-    for part in _END.split(text):
-        if inline and len(found[-1]) < 2_000:
-            found[-1] += " " + " ".join(part.split())
-        else:
-            found.append(" ".join(part.split()))
-        inline = found[-1].count("$") % 2 == 1
-    return [each for each in found if each]
+    for whole in _END.split(text):
+        for part in _STRETCH.findall(" ".join(whole.split())):
+            if found and found[-1].count("$") % 2 and len(found[-1]) < 2 * _LONGEST:
+                found[-1] += f" {part}"
+            else:
+                found.append(part)
+    return found
 
 
 def formulas_in(sentence: str) -> list[str]:
@@ -106,9 +111,11 @@ def descriptions(sentence: str) -> Iterator[Description]:
             named = [symbol for each in subjects if each for symbol in symbols_in(each[1])]
             words = found["words"].lower().strip()
             head = _PREPOSITION.split(words)[0 if pattern is _CALLED else -1].strip()
-            if named and pattern is _CALLED:
+            # In "as $x < 1$, the sum is small", what follows the comma is not about x.
+            clause = text[found.end() :].startswith(", the") and re.search(r" (?:is|are|has) ", words)
+            if named and pattern is _CALLED and not clause:
                 yield Description(named, head, words, symbols_in("".join(skeletons(words))), True)
-            elif named and head:
+            elif named and head and pattern is _NAMED:
                 yield Description(named, head, head, [], False)
 
 
