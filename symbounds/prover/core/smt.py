@@ -93,7 +93,8 @@ class Problem:
             return "unsat", {}
         # A new context makes Z3's search depend on this text alone.
         solver = z3.Tactic("qfnra-nlsat", z3.Context()).solver()
-        solver.set(rlimit=effort, timeout=milliseconds)
+        # Both are unsigned 32-bit parameters, and 0 is no limit.
+        solver.set(rlimit=min(effort, 2**32 - 1), timeout=milliseconds)
         solver.from_string(text)
         answer, point = str(solver.check()), {}
         if answer == "unsat":
