@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation, variable
 from symbounds.referee.manuscripts.language.definitions import Definition, Expansion, is_definable
-from symbounds.referee.manuscripts.language.notation import Notation
+from symbounds.referee.manuscripts.language.notation import Kind, Notation
 from symbounds.referee.manuscripts.language.quantities import (
     LEAVES,
     ONE,
@@ -31,6 +31,7 @@ from symbounds.referee.manuscripts.scalars import connected
 from symbounds.referee.manuscripts.scopes import Setting
 
 _RATES = {r"\lesssim": "O", r"\gtrsim": "Omega", r"\asymp": "Theta"}
+_COUNTS = frozenset("dijklmnJKMNT")
 
 
 @dataclass(frozen=True)
@@ -49,19 +50,20 @@ def _of(hypothesis: Hypothesis) -> set[str]:
     return symbols(*sides([relation, *hypothesis.guards])) - indices
 
 
+def _counted(end: Formula) -> set[str]:
+    """Both letters of n - r are integers. In 2**n and in alpha*n only n is, which is a letter for a count."""
+    ops = {part.op for part in end.walk()} - {"variable", "number", "add", "neg"}
+    if not ops <= {"mul", "pow", "factorial"}:
+        return set()
+    return {name for name in end.variables if not ops or name.rstrip("'").split("_")[0] in _COUNTS}
+
+
 def _counters(relations: list[Relation]) -> set[str]:
-    """The variables that a range ends in, as in n or T + 1."""
+    """The variables that a range ends in."""
     ends = (
         end for side in sides(relations) for part in side.walk() if part.op == "range" for end in part.args
     )
-    whole = (
-        end
-        for end in ends
-        if all(part.op in ("variable", "number", "add", "neg", "mul") for part in end.walk())
-    )
-    return {name for end in whole for name in end.variables} & {
-        name for each in relations for name in each.variables
-    }
+    return set().union(*map(_counted, ends)) & {name for each in relations for name in each.variables}
 
 
 def _positive(goal: Relation, typing: Typing, ranged: frozenset[str]) -> list[Hypothesis]:
@@ -119,6 +121,7 @@ class Link:
             raise InputError(r"the text gives \log another base; write \log_2 or \ln")
         if leaf := self.notation.misread(goal):
             name, kind = shown(leaf), self.notation.kind(leaf)
+            kind = Kind.MATRIX if kind == Kind.NUMBER else kind
             raise InputError(rf"{name} may be {kind}; if it is a number, give {name.latex} \in \mathbb{{R}}")
         _refuse_hidden_dependence(goal, scope)
         written = (each.written_out(other) for each in scope.hypotheses if not each.soft)

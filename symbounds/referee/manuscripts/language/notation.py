@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import combinations
 
 from symbounds.formulas import Formula, Relation
 from symbounds.formulas.latex.vocabulary import FONTS
@@ -76,7 +77,17 @@ class Notation:
                         return leaf
         except NoNumber as found:
             return found.leaf
-        return None
+        return self._exchanged(relation)
+
+    def _exchanged(self, relation: Relation) -> Formula | None:
+        """That PQ = QP is worth a display only where it can fail."""
+        orders = {
+            pair
+            for part in ((relation.left - relation.right).walk() if relation.op == "=" else ())
+            if part.op == "mul"
+            for pair in combinations(filter(self._is_unstated_capital, part.args), 2)
+        }
+        return min((a for a, b in orders if a != b and (b, a) in orders), key=str, default=None)
 
     def has_matrix(self, relation: Relation) -> bool:
         """Outside every norm and function. The relation is not misread."""

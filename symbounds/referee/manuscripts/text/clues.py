@@ -101,6 +101,7 @@ _SCALAR_PARTS = re.compile(
 )
 _NOUNS = {
     r"matri(?:x|ces)|operators?|tensors?|hessian|jacobian|linear maps?|permutations?": Kind.MATRIX,
+    r"rotations?|reflections?|(?:markov|transition) kernels?|layers|projectors?": Kind.MATRIX,
     r"(?:semi-?)?definite|psd|hermitian|self-adjoint|invertible|diagonal|linear$": Kind.MATRIX,
     r"vectors?": Kind.VECTOR,
     r"\w+ set|sets|subsets?|class(?:es)?|(?:sub)?spaces?|bod(?:y|ies)|cones?|balls?": Kind.SET,

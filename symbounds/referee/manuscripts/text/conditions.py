@@ -41,7 +41,7 @@ _COMPARISONS = {
     r"(?:less|smaller) than|below": "<",
     r"(?:more|larger|greater|bigger) than|exceeds?|above": ">",
     r"equals?(?: to)?|(?:set|chosen) to(?: be)?": "=",
-    r"(?:in|from|belongs? to)(?: the (?:interval|range))?(?= \$\s*(?:\\left\s*)?[\[(])": r"\in",
+    r"(?:in|from|belongs? to)(?: the (?:interval|range))?(?= \$\s*(?:\\left\s*)?[\[(\]])": r"\in",
 }
 _FILLER = r"(?:(?:is|are|be|does|do|must|an?|always|strictly|lies?|tak\w+|values|with|real|number) )"
 _IN_WORDS = re.compile(
@@ -81,7 +81,7 @@ _APPEAL = _pattern(
     r"(?:our|the|this|that) (?:\w+ )?choice|by (?:the )?(?:definition|construction)|inducti|balanc|homogene"
     r"|without loss|w\.?l\.?o\.?g|rescal|normali[sz]|pythagor|orthogonal|mean.zero|zero.mean|cent(?:e?red)"
     r"|unbiased|martingale|projection|mistake|optimality|non-?(?:in|de)creasing"
-    r"|(?:ignoring|up to) (?:\w+ )?constant"
+    r"|(?:ignoring|up to) (?:\w+ )?constant|(?:by|using|from|with|of)[ ~]*\\eqref"
 )
 _EXISTING = re.compile(r"\b(?:for some|there (?:is|are|exists?)) (?:[a-z-]+ ){0,4}#(\d+)", re.IGNORECASE)
 _PLAIN_WORDS = re.compile(

@@ -38,6 +38,16 @@ _SOME_VALUES = re.compile(
     r"|(?:opt|min|max)imi[sz]ing|\btuning|\beventually\b|all but finitely",
     re.IGNORECASE,
 )
+# A range or a comparison whose subject is no symbol, so that no counterexample can be held to it.
+_UNATTACHED = re.compile(
+    r"(?:^|, |[a-z]{2} )(?:on|over) (?:the (?:interval|range) )?\$\s*(?:\\left\s*)?[\[(\]][^$]*,"
+    r"|unit interval|\b(?:since|because|as|when(?:ever)?|if|provided|suppose|assume)\b"
+    r"(?:(?!probability)[^$,]){0,100}"
+    r"\b(?:at (?:least|most)|than|beyond|exceed\w*|(?:is|are|stays?) (?:below|above))\b"
+    r"|\b(?:never|not) (?:\w+ )?(?:beyond|above|below)\b|\w regime,",
+    re.IGNORECASE,
+)
+_HALF_TYPED = re.compile(r"\s*(?:[<>≤≥]|\\[lg]eq?(?![a-z]))")
 _LIKELY = re.compile(
     r"with (?:\w+ )?probability|on (?:the|this|that) (?:\w+ )?event|w\.h?\.?p\b", re.IGNORECASE
 )
@@ -119,6 +129,11 @@ def descriptions(sentence: str) -> Iterator[Description]:
                 yield Description(named, head, head, [], False)
 
 
+def _has_loose_sign(sentence: str) -> bool:
+    """As in "for x < 1" and "for $x$ $< 1$"."""
+    return bool(re.search("[<>≤≥]", words_of(sentence))) or any(map(_HALF_TYPED.match, formulas_in(sentence)))
+
+
 @dataclass(frozen=True)
 class Sentence:
     """The one that a display stands in."""
@@ -143,7 +158,8 @@ class Sentence:
         supposing = _SUPPOSING.search(self.before)
         if (supposing and not _CONCLUDING.search(supposing[0])) or _DEMANDING.search(self.before):
             return HYPOTHESIS
-        limited = _SOME_VALUES.search(f"{self.before} {self.after}")
+        words = f"{self.before} {self.after}"
+        limited = _SOME_VALUES.search(words) or _UNATTACHED.search(words) or _has_loose_sign(words)
         return "the text around it speaks of some values only" if limited else ""
 
     def justifies(self, relation: Relation | None) -> bool:
