@@ -4,6 +4,7 @@ import pytest
 
 from symbounds.prover import Decision
 from symbounds.prover.proving import SEARCH_FAULT
+from symbounds.referee.manuscripts.tex.lexing import Place, Stream, Token, source_of
 from symbounds.verdicts import Verdict
 from tests.referee.manuscripts import fuzzing
 
@@ -37,3 +38,13 @@ def test_a_fault_that_is_passed_off_as_unknown_is_caught(tmp_path, monkeypatch):
     monkeypatch.setattr("symbounds.referee.store.prove", faulty)
     with pytest.raises(AssertionError, match=SEARCH_FAULT):
         fuzzing.check_audit({"paper.tex": rb"\[ 2x \le 3x \]"}, tmp_path)
+
+
+def test_a_macro_that_piles_up_spaces_is_refused(tmp_path):
+    assert not fuzzing.check_reading({"paper.tex": rb"\newcommand{\again}[1]{\again }{\again}"}, tmp_path)
+
+
+def test_spaces_that_are_looked_past_keep_their_paragraph_break():
+    stream = Stream(Token("text", text, Place("", 1)) for text in (" ", "\n", " ", "\n", "\n", "x"))
+    assert stream.peek().text == "x"
+    assert source_of(reversed(stream.left)) == "\n\nx"

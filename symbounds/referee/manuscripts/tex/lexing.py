@@ -89,7 +89,12 @@ class Stream:
         self.left += tokens[::-1]
 
     def peek(self) -> Token | None:
-        """The next token that is not a space."""
+        """The next token that is not a space. Spaces become one token, so that none is passed twice."""
+        while len(self.left) > 1 and self.left[-1].blank and self.left[-2].blank:
+            first, second = self.left.pop(), self.left.pop()
+            self.left.append(
+                first._replace(text="\n" * min((first.text + second.text).count("\n"), 2) or " ")
+            )
         return next((token for token in reversed(self.left) if not token.blank), None)
 
     def single(self) -> list[Token]:
