@@ -6,7 +6,7 @@ from functools import partial
 from flint import arb, fmpq, fmpz
 
 from symbounds.deadlines import check_time
-from symbounds.enclosures.balls import Imprecise, Number, is_exact, is_whole
+from symbounds.enclosures.balls import Imprecise, NoValue, Number, is_exact, is_whole
 from symbounds.enclosures.tails import kl_inverse
 from symbounds.errors import InputError
 
@@ -24,6 +24,8 @@ def hypergeometric_inverse(seen: Number, drawn: Number, level: Number, populatio
     if not all(map(is_whole, (seen, drawn, population))):
         raise Imprecise
     k, m, size = (int(each.p) for each in (seen, drawn, population))
+    if not 0 <= k <= m <= size:
+        raise NoValue("the counts are not in order")
     if size > MAX_POPULATION:
         raise InputError(f"a hypergeometric population may have at most {MAX_POPULATION:.0e} items")
     # The tail never grows with K. It is 1 up to K = k, and 0 once fewer than m - k items are unmarked.

@@ -2,11 +2,14 @@ from fractions import Fraction
 from math import comb
 
 import pytest
+from flint import fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import hypergeom
 
 from symbounds.enclosures import enclose
+from symbounds.enclosures.balls import NoValue
+from symbounds.enclosures.hypergeometric import hypergeometric_inverse
 from symbounds.errors import InputError
 from symbounds.formulas import read_formula
 
@@ -49,3 +52,9 @@ def test_a_million_draws_against_scipy():
 def test_outside_the_domain_or_the_limits(arguments):
     with pytest.raises(InputError):
         inverse(*arguments)
+
+
+@pytest.mark.parametrize(("seen", "drawn"), [(-3, 2), (3, 2), (1, 12)])
+def test_counts_out_of_order_have_no_value(seen, drawn):
+    with pytest.raises(NoValue):
+        hypergeometric_inverse(fmpq(seen), fmpq(drawn), fmpq(1, 4), fmpq(9))

@@ -34,6 +34,8 @@ REMOTE, LOST = arb(2) ** 40, arb(2) ** 400
 AIM, CLOSED, PATIENCE = 1e-8, 1e-6, 100
 # Tail bounds are tiny, so gaps are relative; only values below this count as 0.
 FLOOR = arb(2) ** -20_000
+# Beside a zero, a step of this relative size raises the best value found by more than this factor.
+NUDGE, STEEP = arb(2) ** -50, 2**20
 
 
 def _centre(slope: intervals.Interval) -> Number:
@@ -197,6 +199,24 @@ class Search:
                 push((*box[:axis], half, *box[axis + 1 :]))
         self.finished = clock.left > 0
         return min([settled, *(each[1] for each in waiting)])
+
+    def vanishes(self) -> bool:
+        """Whether the best value is that of a zero closed in on, and not merely a small one.
+
+        Then it cannot be told from 0, or is far below the value just beside it, or further in from a far end.
+        """
+        if (point := self.point) is None or not (self.finished and 0 <= self.best < REMOTE**-2):
+            return False
+        if (here := self.tape.at(point)) and here[0] <= 0:
+            return True
+        for axis, x in enumerate(point):
+            far = abs(x) >= LOST or 0 < abs(x) <= 1 / LOST
+            for moved in [x / abs(x).sqrt()] if far else [x * (1 + NUDGE), x * (1 - NUDGE)]:
+                place = moved.mid().floor() if self.whole[axis] else moved.mid()
+                there = self.tape.at((*point[:axis], place, *point[axis + 1 :]))
+                if there and there[0] > self.best * STEEP and (far or not self.whole[axis]):
+                    return True
+        return False
 
     def polish(self) -> None:
         """Newton's method: a value good to d digits fixes its place only to d/2."""

@@ -78,8 +78,8 @@ def numeric_minimum(formula: Formula, names: Sequence[str], context: Context, ai
     low = low if abs(low) > FLOOR or low == 0 else ZERO if low > 0 else -FLOOR
     limit = in_decimals(low, DIGITS + 2).lower if abs(low) < LOST**4 else None
     # A minimum of 0 has no relative gap: it is closed in on as far as the cells can be cut.
-    vanishing = search.finished and -(REMOTE**-2) < low <= 0 <= search.best < REMOTE**-2
-    closed = vanishing or (limit is not None and value - limit <= abs(value) * Decimal(CLOSED))
+    vanishing = -(REMOTE**-2) < low <= 0 and search.vanishes()
+    closed = vanishing or (limit is not None and 0 <= value - limit <= abs(value) * Decimal(CLOSED))
     # Below the floor the search tells no values apart, so the point may be far from the best one.
     if too_small := bool(0 < search.best < FLOOR and value > 0):
         closed = False

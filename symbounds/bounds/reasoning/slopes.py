@@ -32,6 +32,7 @@ from symbounds.formulas.functions import FUNCTIONS
 
 FLAT: Interval = (ZERO, ZERO)
 UNIT: Interval = (arb(1), arb(1))
+_NONNEGATIVE, _PROBABILITY = (ZERO, INF), (ZERO, arb(1))
 _HUGE, _TINY = arb(2**60), arb(-(2**60))
 PROBABILITIES = ("klinv", "binomial_cdf", "binomial_inverse")
 _QUOTIENTS = {1: (ZERO, INF), -1: (-INF, ZERO)}
@@ -186,7 +187,7 @@ def _factorial(a: Interval) -> Image:
 def _binomial(n: Interval, k: Interval) -> Image:
     if not 0 <= k[0] <= k[1] <= n[0]:
         return _unknown(n, k)
-    rest = meet(add(n, negated(k)), (ZERO, INF))
+    rest = meet(add(n, negated(k)), _NONNEGATIVE)
     if k[0] == k[1]:
         value = monotone(lambda x: _at("binomial", [x, k[0]]), n, (ZERO, INF))
         # digamma(n + 1) - digamma(n - k + 1) falls as n grows.
@@ -200,17 +201,18 @@ def _binomial(n: Interval, k: Interval) -> Image:
 
 
 def _monotone(name: str, *args: Interval) -> Image:
-    """For arguments that lie in the function's domain."""
+    """The two extreme corners must lie in the function's domain."""
     directions = FUNCTIONS[name].monotone
     corners = [[arg[(way * side) > 0] for arg, way in zip(args, directions, strict=True)] for side in (-1, 1)]
     low = hull(_at(name, corners[0]))
     high = low if corners[0] == corners[1] else hull(_at(name, corners[1]))
-    value = meet((low[0], high[1]), (ZERO, UNIT[1]) if name in PROBABILITIES else EVERYTHING)
+    value = meet((low[0], high[1]), _PROBABILITY if name in PROBABILITIES else EVERYTHING)
     return Image(value, lambda: [_QUOTIENTS[way] for way in directions])
 
 
 def _binomial_tail(k: Interval, n: Interval, p: Interval) -> Image:
     """For whole k < n, its derivative in p is -n C(n - 1, k) p**k (1 - p)**(n - 1 - k)."""
+    n, p = meet(n, _NONNEGATIVE), meet(p, _PROBABILITY)
     image = _monotone("binomial_cdf", k, n, p)
     if not (
         k[0] == k[1] and n[0] == n[1] and k[0].is_integer() and 0 <= k[0] < n[0] and 0 < p[0] <= p[1] < 1
@@ -230,21 +232,28 @@ def _binomial_tail(k: Interval, n: Interval, p: Interval) -> Image:
     return Image(image.range, quotients)
 
 
+def _binomial_inverse(k: Interval, n: Interval, level: Interval) -> Image:
+    """At a corner with k > n the enclosure gives 1, the largest value there is."""
+    return _monotone("binomial_inverse", meet(k, _NONNEGATIVE), n, meet(level, _PROBABILITY))
+
+
 def _hypergeometric(seen: Interval, drawn: Interval, level: Interval, population: Interval) -> Image:
     """More draws, or fewer items, meet more marked ones, so that fewer need be marked.
 
     A corner with more draws than items is moved to where all are drawn, which gives the least value there is.
+    One with more seen than drawn is moved to where all are seen, which gives the largest.
     """
-    seen, drawn, population = ((low.ceil(), high.floor()) for low, high in (seen, drawn, population))
+    seen, drawn, population = ((max(a.ceil(), ZERO), b.floor()) for a, b in (seen, drawn, population))
+    level = meet(level, _PROBABILITY)
     least = _at("hypergeometric_inverse", [seen[0], drawn[1], level[1], max(population[0], drawn[1])])
-    most = _at("hypergeometric_inverse", [seen[1], drawn[0], level[0], population[1]])
-    value = meet((hull(least)[0], hull(most)[1]), (ZERO, INF))
+    most = _at("hypergeometric_inverse", [min(seen[1], drawn[0]), drawn[0], level[0], population[1]])
+    value = meet((hull(least)[0], hull(most)[1]), _NONNEGATIVE)
     return Image(value, lambda: [FLAT if value[0] == value[1] else _QUOTIENTS[way] for way in (1, -1, -1, 1)])
 
 
 def _kl_inverse(q: Interval, c: Interval) -> Image:
     total = q[0] >= 0 and q[1] <= 1 and c[0] >= 0
-    q, c = meet(q, (ZERO, UNIT[1])), meet(c, (ZERO, INF))
+    q, c = meet(q, _PROBABILITY), meet(c, _NONNEGATIVE)
     if q[0] > q[1] or c[0] > c[1]:
         raise NoValue
     u = meet(_monotone("klinv", q, c).range, (q[0], INF))
@@ -252,7 +261,7 @@ def _kl_inverse(q: Interval, c: Interval) -> Image:
     def quotients() -> list[Interval]:
         """By differentiating kl(q, u) = c."""
         rest = add(UNIT, negated(u))
-        by_c = _over(multiply(u, rest), meet(add(u, negated(q)), (ZERO, INF)))
+        by_c = _over(multiply(u, rest), meet(add(u, negated(q)), _NONNEGATIVE))
         odds = _over(multiply(u, add(UNIT, negated(q))), multiply(q, rest))
         return [meet(multiply(by_c, _ln(odds)), _QUOTIENTS[1]), by_c] if u[1] < 1 else [_QUOTIENTS[1]] * 2
 
@@ -279,9 +288,14 @@ ELEMENTARY: dict[str, Callable[..., Image]] = {
     "binomial": _binomial,
     "klinv": _kl_inverse,
 }
-# These are called only on arguments that are seen to lie in their domains.
+# These are called only on arguments that are seen to lie in their domains. A polynomial is multiplied out
+# for that, so the interval of an argument such as x + 0.5*(1 - x) may still reach outside.
 SPECIAL: dict[str, Callable[..., Image]] = {
     name: partial(_monotone, name)
     for name, function in FUNCTIONS.items()
     if name in ENCLOSURES and name not in ELEMENTARY and function.monotone and all(function.monotone)
-} | {"binomial_cdf": _binomial_tail, "hypergeometric_inverse": _hypergeometric}
+} | {
+    "binomial_cdf": _binomial_tail,
+    "binomial_inverse": _binomial_inverse,
+    "hypergeometric_inverse": _hypergeometric,
+}

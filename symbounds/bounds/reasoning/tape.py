@@ -102,7 +102,8 @@ class Tape:
                 inner = formula.substitute({name: exactly(x) for name, x in indices.items()})
                 ends = (self._compile(args[2], indices), *range(len(self.names)))
                 return self._place(inner, _Step(_VaryingSum(inner, int(fraction(first)), self), ends))
-        if op == "binomial" and args[1].variables and not (rest := self._gap(*args)).variables:
+        moving = op == "binomial" and all(set(arg.variables) - indices.keys() for arg in args)
+        if moving and not (rest := self._gap(*args)).variables:
             # Binomials are enclosed only for 0 <= k <= n, where n - k may stand for k.
             return self._compile(apply(op, args[0], rest), indices)
         if op == "pow" and args[0].op == "div" and args[1] == number(2):
@@ -230,7 +231,10 @@ class _VaryingSum:
     def _head(self, count: int) -> Tape:
         if count not in self._heads:
             head = self.formula.with_args(*self.formula.args[:2], number(self.first + count - 1))
-            self._heads[count] = Tape(head, self.outer.names, self.outer.integers)
+            try:
+                self._heads[count] = Tape(head, self.outer.names, self.outer.integers)
+            except Undefined:
+                raise NoValue from None
         return self._heads[count]
 
     def __call__(self, last: Interval, *box: Interval) -> Image:

@@ -88,8 +88,8 @@ class Weakener:
             return [each for arg in args for each in self.summands(arg, inner)]
         if op in ("mul", "div"):
             groups = [self.summands(arg, inner) for arg in args[: 1 if op == "div" else None]]
-            changed = [arg for arg, group in zip(args, groups, strict=False) if group != [arg]]
-            factors = args if changed[1:] else [arg for arg in args if arg not in changed]
+            changed = [i for i, group in enumerate(groups) if group != [args[i]]]
+            factors = [arg for i, arg in enumerate(args) if changed != [i]]
             if (
                 changed
                 and math.prod(map(len, groups)) <= MAX_SUMMANDS
@@ -184,7 +184,8 @@ class Weakener:
             else:
                 tops.append((part, math.exp(min(self.landscape.seen_top(ratio(part, unit), tightest), 600))))
         needed = sum(top for _, top in tops)
-        if not 0 < needed < rest:
+        # The shares leave a little of the factor over, which is a gain only if the shape is not negative.
+        if not (0 < needed < rest and self._is_nonnegative(shape)):
             return False
         shares = [
             (part, Fraction(rounded(top * float(rest) / needed * (1 - 1e-9), 4, ROUND_FLOOR)))

@@ -43,7 +43,8 @@ def through_divergence(relation: Relation, name: str, context: Context) -> Regio
     node, _, values = outer
     found: Region = []
     for piece in values:
-        part = EVERYWHERE
+        bounded = node.op != "kl" or any(edge.side < 0 for edge in piece)
+        part = EVERYWHERE if bounded else _finite(node, name, context)
         for edge in piece:
             part = both(part, (_divergence if node.op == "kl" else _inverse)(node, edge, name, context))
         found += part
@@ -71,6 +72,15 @@ def opened(
                 links = (Relation(number(0), "<=", c), Relation(c, OPS[edge.signs], divergence))
                 return links, with_sign(context, divergence, POSITIVE)
     return tuple(relations), context
+
+
+def _finite(node: Formula, name: str, context: Context) -> Region:
+    """kl(q, p) is infinite at p = 0 unless q = 0, and at p = 1 unless q = 1."""
+    (q, p), region = node.args, EVERYWHERE
+    for weight, room in ((q, p), (1 - q, 1 - p)):
+        if context.decide(context.term(weight), POSITIVE):
+            region = both(region, Isolator(name, context).region(context.term(room), POSITIVE))
+    return region
 
 
 def _divergence(node: Formula, edge: Edge, name: str, context: Context) -> Region:

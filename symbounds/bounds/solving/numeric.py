@@ -13,15 +13,16 @@ from flint import arb
 from symbounds.bounds.reasoning.context import MAX_PROVED, Context
 from symbounds.bounds.reasoning.slopes import FLAT
 from symbounds.bounds.reasoning.stand_ins import mapped
-from symbounds.bounds.reasoning.tape import Tape, exactly, in_decimals, middle, side_of, tightened
+from symbounds.bounds.reasoning.tape import Tape, exactly, middle, side_of, tightened
 from symbounds.bounds.reasoning.untangling import untangled
-from symbounds.bounds.solving.solution import Solution, Stretch
+from symbounds.bounds.solving.marks import End, Mark, from_marks
+from symbounds.bounds.solving.solution import Solution
 from symbounds.bounds.solving.tails import START, Tail
 from symbounds.enclosures import Undefined, decide_at, intervals
 from symbounds.enclosures.balls import Number, fraction
 from symbounds.enclosures.intervals import INF, ZERO, Interval, meet
 from symbounds.errors import InputError
-from symbounds.formulas import Claim, Formula, Relation, number, read_formula, variable
+from symbounds.formulas import Claim, Formula, Relation, number, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.goals import fresh_name
 from symbounds.prover.core.terms import symbol
@@ -31,6 +32,8 @@ from symbounds.prover.search.spans import simplest_between
 FAR, NEAR = arb(2) ** 256, arb(2) ** -256
 NARROW = arb(2) ** -60
 REMOTE = arb(2) ** 40
+# A longer integer that only borders on an undecided stretch is rounded.
+LONG = 10**15
 MAX_CELLS, MAX_IN_VAIN = 20_000, 150
 
 
@@ -40,26 +43,16 @@ class Cell(NamedTuple):
     holds: bool | None
 
 
-class End(NamedTuple):
-    """An exact end, or else an enclosure of it."""
-
-    exact: Formula | None
-    closed: bool = True
-    within: Interval = (ZERO, ZERO)
-    stated: bool = True
-
-
-# Whether the claim holds from an end on.
-Mark = tuple[bool, End]
-
-
 class Sweep:
     def __init__(self, claim: Claim, name: str, context: Context) -> None:
         self.claim, self.name, self.context = claim, name, context
         self.whole, self.x = name in claim.integers, variable(name)
-        self.range = side_of(context.facts.range(symbol(name).term), self.whole)
         # A hypothesis such as x > 0 is the edge of the range, and needs no cells.
         self.edges = [each.ascending for each in claim.given if self._is_edge(each)]
+        low, high = context.facts.range(symbol(name).term)
+        low = max([low, *(_value(each.left)[0] for each in self.edges if each.right == self.x)])
+        high = min([high, *(_value(each.right)[1] for each in self.edges if each.left == self.x)])
+        self.range = side_of((low, high), self.whole)
         self.relations = [
             *(mapped(each, partial(untangled, context=context)) for each in claim.relations),
             *(each for each in claim.given if self.whole or not self._is_edge(each)),
@@ -67,8 +60,12 @@ class Sweep:
         self.tapes = [Tape(each.left - each.right, [name], claim.integers) for each in self.relations]
 
     def _is_edge(self, relation: Relation) -> bool:
-        sides = {side for side in (relation.left, relation.right) if side.variables}
-        return sides == {self.x} and relation.left != relation.right and relation.op not in ("=", "!=")
+        x, end = sorted((relation.left, relation.right), key=lambda side: side != self.x)
+        if x != self.x or end.variables or relation.op in ("=", "!="):
+            return False
+        with suppress(InputError):
+            return _near(end, _value(end)[0])
+        return False
 
     def _holds(self, tape: Tape, relation: Relation, cell: Interval) -> bool | None:
         wanted, reading = SIGNS[relation.op], tape.over((cell,))
@@ -207,6 +204,19 @@ class Sweep:
         ]
         return self._by_prover(relations, where)
 
+    def _by_slopes(self, cell: Interval, point: Formula, side: int) -> bool | None:
+        """On one side of the point: a gap that is 0 there and strictly monotone has the sign of its slope."""
+
+        def beside(tape: Tape, relation: Relation) -> bool | None:
+            if (holds := self._holds(tape, relation, cell)) is not None:
+                return holds
+            signs = intervals.signs(tape.slopes((cell,))[0])
+            if signs in (SIGNS["<"], SIGNS[">"]) and self._at(replace(relation, op="="), point):
+                return side * min(signs) in SIGNS[relation.op]
+            return None
+
+        return self._all(map(beside, self.tapes, self.relations))
+
     def _around_a_point(self, cell: Cell, before: bool | None, after: bool | None) -> list[Mark] | None:
         """A tiny cell around a plain number: decided there, and by the prover on each side of it."""
         if not (_is_narrow(cell) or (cell.low > -2 * NEAR and cell.high < 2 * NEAR)) or self.whole:
@@ -224,6 +234,8 @@ class Sweep:
                 sides.append(False)
             elif exact == fraction(end):
                 sides.append(neighbour)
+            elif (answer := self._by_slopes(cell[:2], point, 1 if op == ">" else -1)) is not None:
+                sides.append(answer)
             else:
                 sides.append(
                     self._by_prover(self.relations, [*self._within(*cell[:2]), Relation(self.x, op, point)])
@@ -258,7 +270,7 @@ class Sweep:
         ]
         edges = [each for each in edges if _near(each[0], end)]
         if not edges:
-            return End(None, within=(end, end))
+            return _rounded(end)
         return End(edges[0][0], all(op == "<=" for _, op in edges), stated=False)
 
     def solution(self) -> Solution:
@@ -284,53 +296,17 @@ class Sweep:
                 marks += [(True, rounded), (False, rounded)]
             else:
                 if (answer := self._remote(cell)) is None:
-                    doubts.append(cell)
-                    answer = bool(before if last else after if first else before and after)
-                marks.append((answer, start))
+                    doubts.append(cell[:2])
+                    if not (first or (self.whole and abs(cell.low) < LONG)):
+                        start = _rounded((cell.low - 1).lower() if self.whole else cell.low)
+                marks.append((bool(answer), start))
                 if not last and not self.whole:
-                    marks.append((bool(after), End(None, within=(cell.high, cell.high))))
-        return self._report(marks, doubts)
+                    marks.append((bool(after), _rounded(cell.high)))
+        return from_marks(self.claim, self.name, marks, self._range_end(1), doubts)
 
-    def _report(self, marks: Sequence[Mark], doubts: Sequence[Cell]) -> Solution:
-        changes = [
-            next(group) for _, group in groupby([(False, End(None)), *marks], key=lambda mark: mark[0])
-        ][1:]
-        ends = [end for _, end in changes]
-        for index in range(1, len(ends), 2):
-            end = ends[index]
-            if self.whole and end.exact is not None:
-                ends[index] = End(number(fraction(_value(end.exact)[0]) - 1))
-            elif end.exact is not None:
-                ends[index] = end._replace(closed=not end.closed)
-        ends += [self._range_end(1)] * (len(ends) % 2)
-        stretches = [self._stretch(*pair) for pair in zip(ends[::2], ends[1::2], strict=True)]
-        rounded = any(end.exact is None and end.within[0].is_finite() for end in ends)
-        solution = Solution(
-            self.claim, self.name, "rounded" if rounded else "exact", tuple(stretches), verified=True
-        )
-        if doubts:
-            low, high = (float(end.mid()) for end in doubts[0][:2])
-            note = f"undecided for {self.name} between {low:.6g} and {high:.6g}" + ", and elsewhere" * bool(
-                doubts[1:]
-            )
-            solution = replace(
-                solution, verified=False, note=note, kind=solution.kind if stretches else "unknown"
-            )
-        return solution
 
-    def _stretch(self, start: End, stop: End) -> Stretch:
-        """Outward; but a threshold from which on the claim holds is rounded up."""
-        unbounded = stop.exact is None and stop.within[1] == INF
-        lower = start.exact or _decimal(start.within[unbounded], up=unbounded)
-        upper = stop.exact or _decimal(stop.within[1], up=True)
-        relations = [
-            Relation(self.x, op + "=" * end.closed, at)
-            for op, end, at in ((">", start, lower), ("<", stop, upper))
-            if at is not None and end.stated
-        ]
-        if lower is not None and lower == upper:
-            relations = [Relation(self.x, "=", lower)]
-        return Stretch(lower, upper, tuple(relations), start.closed, stop.closed)
+def _rounded(x: Number) -> End:
+    return End(None, within=(x, x))
 
 
 def _beyond(tail: Interval) -> Interval:
@@ -351,16 +327,7 @@ def _value(formula: Formula) -> Interval:
 
 def _near(formula: Formula, end: Number) -> bool:
     """The end is the formula's value, but for rounding."""
-    with suppress(InputError):
-        return end.is_finite() and all(abs(x - end) <= abs(end) * arb(2) ** -100 for x in _value(formula))
-    return False
-
-
-def _decimal(x: Number, up: bool) -> Formula | None:
-    if not x.is_finite():
-        return None
-    enclosure = in_decimals(x)
-    return read_formula(enclosure.upper if up else enclosure.lower)
+    return end.is_finite() and all(abs(x - end) <= abs(end) * arb(2) ** -100 for x in _value(formula))
 
 
 def _merged(cells: Sequence[Cell]) -> list[Cell]:

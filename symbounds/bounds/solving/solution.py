@@ -77,13 +77,15 @@ class Solution:
     note: str = ""
     # Whether the first and the last interval are known to be the outermost for all values of the parameters.
     ordered: bool = True
+    # Whether the last interval stops only because all that lies beyond it is undecided.
+    open_ended: bool = False
 
     @property
     def lower(self) -> Formula | None:
         """The least end; but where the last interval is unbounded, its start: "from here on"."""
         if not self.intervals:
             return None
-        if self.intervals[-1].upper is None:
+        if self.intervals[-1].upper is None or self.open_ended:
             return self.intervals[-1].lower
         return self._outermost("min", [each.lower for each in self.intervals])
 
@@ -105,7 +107,8 @@ class Solution:
         if not self.intervals:
             return f"no {self.name} satisfies it" if self.empty else f"unknown: {self.note}"
         every = f"every {self.name} that meets the hypotheses"
-        return "\nor ".join(_listed(each.relations) or every for each in self.intervals)
+        shown = "\nor ".join(_listed(each.relations) or every for each in self.intervals)
+        return shown if self.verified else f"partly decided: it holds for {shown}"
 
     def __str__(self) -> str:
         lines = [self._headline()]

@@ -209,3 +209,22 @@ def test_a_closed_form_through_letters_is_a_minimum():
     best = optimize(name, "eps", **SLOW)
     grid = [float(evaluate(name, values, eps=eps)) for eps in (0.01, 0.1, 0.5, 0.9, 1)]
     assert best.verified and number(best.value, **values) == pytest.approx(min(grid))
+
+
+def test_a_minimum_of_a_tail_at_a_mixed_probability():
+    best = optimize("binomial_cdf(0, 2, x + 0.75*(1 - x)) + x/100", "x", "0 <= x <= 1", **SLOW)
+    least = min((1 - x) ** 2 / 16 + x / 100 for x in np.linspace(0, 1, 101))
+    assert best.verified and least * (1 - 1e-6) <= number(best.limit) <= least
+
+
+def test_a_small_value_does_not_pass_for_a_zero():
+    formula = "exp(-100 + sin(log(x)) + log(x)**2/10**6 - log(x)/300)"
+    best = optimize(formula, "x", "x >= 1", timeout=5)
+    far = math.exp(-100 - 1 + 1663.5**2 / 10**6 - 1663.5 / 300)
+    assert not best.verified or number(best.value) < far * 1.01
+
+
+@pytest.mark.parametrize("formula", ["abs(cos(x) - x)", "(x**2 - 2)**2*(2 + sin(x))", "(2 + sin(x))/x"])
+def test_a_zero_is_closed_in_on(formula):
+    best = optimize(formula, "x", "x >= 1/2", **SLOW)
+    assert best.verified and number(best.limit) <= 0 <= number(best.value) < 1e-9

@@ -29,6 +29,8 @@ FORMULAS = [
     "binomial(x + 3, x) + (x/(y - 1))**2",
     "binomial_cdf(0, 1, x/4) + binomial_cdf(6, 7, y/4) - binomial_cdf(0, 9, y/5)",
     "hypergeometric_inverse(1, floor(4*x) + 1, y/5, floor(4*x) + floor(8*y))",
+    "binomial_cdf(0, 2, 0.25*x + 0.75*(1 - 0.25*x)) + binomial_inverse(1, 4, y - 0.875*y + 0.25)",
+    "hypergeometric_inverse(floor(x), floor(x) + 1, y/5, 12) + binomial(-2, x - x + 1)",
 ]
 coordinates = st.integers(-4, 32).map(lambda k: Fraction(k, 8))
 

@@ -118,3 +118,13 @@ def test_the_commands(cli):
     assert cli("latex", "x + x <= 1/n + 2/n", "--simplify").out == "2x \\le \\frac{3}{n}\n"
     outcome = cli("simplify", "1/n + 1/n**2", "--weaker", "--given", "n >= 10", "--json")
     assert (outcome.status, json.loads(outcome.out)["formula"]) == (0, "1.1/n")
+
+
+def test_a_constant_is_not_rounded_up_on_a_form_that_is_negative():
+    found = simplify("min(1.0001*x, 1.0095*x)", "-1 <= x <= 1", form="x", **SLOW)
+    assert float(evaluate(found.formula, x=-1)) >= -1.0095
+
+
+def test_a_numerator_is_not_enlarged_over_an_equal_negative_denominator():
+    found = simplify("(sqrt(n + 1) - 10)/(sqrt(n + 1) - 10)", "1 <= n <= 50", weaker=True, **SLOW)
+    assert float(evaluate(found.formula, n=50)) >= 1
