@@ -14,6 +14,7 @@ from symbounds.bounds import Bound
 from symbounds.bounds.optimising import Optimum, optimize_here
 from symbounds.bounds.simplifying import simplify_here
 from symbounds.bounds.solving import solve_here
+from symbounds.deadlines import time_limit
 from symbounds.enclosures import Undefined, decide_at, enclose
 from symbounds.errors import InputError
 from symbounds.formulas import INFINITY, Relation, apply, number, read_claim, read_formula, variable
@@ -176,6 +177,9 @@ def check_optimum(bound, optimum, rng):
     if optimum.limit is None or optimum.limit == -INFINITY:
         return None
     for point in _points(rng, bound.given + optimum.conditions, bound.integers, [*optimum.at.values()]):
+        # In a condition, x stands for the minimiser.
+        if optimum.attained and not all(truth(r.substitute(optimum.at), point) for r in optimum.conditions):
+            continue
         if truth(Relation(bound.right, "<", optimum.limit), point):
             return point
         if optimum.attained and optimum.kind == "exact":
@@ -234,7 +238,7 @@ OPERATIONS = {
 
 def trial(operation, seed):
     """None for a problem that is refused, as one with a constant that has no value is."""
-    with suppress(InputError):
+    with suppress(InputError), time_limit(2 * SECONDS):
         return OPERATIONS[operation](random.Random(seed))
     return None
 

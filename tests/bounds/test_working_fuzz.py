@@ -16,6 +16,6 @@ from benchmarks.working_fuzz import trial
     ],
 )
 def test_random_answers_agree_with_values_at_points(operation):
-    results = list(filter(None, (trial(operation, f"3 {index}") for index in range(8))))
+    results = list(filter(None, (trial(operation, f"11 {index}") for index in range(10))))
     assert [(str(problem), point) for problem, _, _, point in results if point] == []
     assert any(answered for _, _, answered, _ in results)

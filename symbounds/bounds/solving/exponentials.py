@@ -78,6 +78,9 @@ def _branches(
     elif not known <= NONNEGATIVE and not context.decide(z + exp(-ONE), NONNEGATIVE):
         return EVERYWHERE * (1 in signs)
     upper, lower = Atom("lambertw", z).term, Atom("lambertw_lower", z).term
+    if is_zero(z + exp(-ONE)):
+        # The branches meet here, where no enclosure can tell that they have a value.
+        upper = lower = -ONE
     context = context.knowing(upper + 1, NONNEGATIVE)
     context = context.knowing(upper, known) if known != ANY else context
     roots = [upper] if rising or known == POSITIVE else [lower, upper]

@@ -1,11 +1,13 @@
 """The values of one variable at which a claim holds."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
 from symbounds.enclosures import enclose
+from symbounds.errors import InputError
 from symbounds.formulas import Claim, Formula, Relation
 from symbounds.formulas.tree import combined
 
@@ -37,7 +39,10 @@ def _text(item: Formula | Relation | None) -> str | None:
 
 
 def _digits(end: Formula | None) -> str | None:
-    return None if end is None or end.variables else str(enclose(end))
+    """None also for a number that cannot be written out."""
+    with suppress(InputError):
+        return None if end is None or end.variables else str(enclose(end))
+    return None
 
 
 def _is_decimal(end: Formula) -> bool:
@@ -113,8 +118,8 @@ class Solution:
     def __str__(self) -> str:
         lines = [self._headline()]
         ends = dict.fromkeys(each.right for stretch in self.intervals for each in stretch.relations)
-        if numbers := [_digits(end) for end in ends if not end.variables and not _is_decimal(end)]:
-            lines.append(f"in numbers: {', '.join(map(str, numbers))}")
+        if any(numbers := [_digits(end) for end in ends if not end.variables and not _is_decimal(end)]):
+            lines.append(f"in numbers: {', '.join(each or '?' for each in numbers)}")
         if self.conditions:
             lines.append(f"provided that {_listed(self.conditions)}")
         if self.elementary:

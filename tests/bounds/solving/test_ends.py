@@ -52,3 +52,12 @@ def test_an_undecided_tail_is_not_taken_for_solutions(monkeypatch):
     spans = [range(int(str(each.lower)), int(str(each.upper)) + 1) for each in found.intervals]
     assert [n for span in spans for n in span] == holding
     assert len(spans) == 2 and found.lower == found.intervals[-1].lower
+
+
+def test_the_end_where_the_branches_of_w_meet_is_a_number():
+    assert str(solve("a*(x - log(x)) <= a", "x", **SLOW)).startswith("x = 1\n")
+
+
+def test_an_end_that_cannot_be_written_out_is_printed():
+    found = solve("log(log(log(x))) <= 99", "x", **SLOW)
+    assert "exp(exp(exp(99)))" in str(found) and found.record()["upper_value"] is None
