@@ -10,7 +10,7 @@ from symbounds.bounds.lists import is_list_sum
 from symbounds.bounds.optimising.balancing import Growth, balanced, order
 from symbounds.bounds.optimising.numeric import numeric_minimum
 from symbounds.bounds.optimising.optimum import Case, Optimum
-from symbounds.bounds.optimising.stationary import Minimum, at_point, minima
+from symbounds.bounds.optimising.stationary import Minimum, at_point, minima, room_for
 from symbounds.bounds.reasoning.clock import Clock
 from symbounds.bounds.reasoning.context import (
     GIVING_UP,
@@ -280,7 +280,9 @@ class Problem:
             else [found[0], *{each.side: each for each in found[:0:-1]}.values()]
         )
         cases = [self._case(each, context, each.attained) for each in found]
-        conditions = stated_conditions(assumed, needs, start, self.formula)
+        wide = self._context(clock, [each for each in assumed if each not in self.given])
+        room = [c for each in room_for(self.over, context, wide) for c in plainly(*each, wide, self.formula)]
+        conditions = stated_conditions((*assumed, *room), needs, start, self.formula)
         first = cases[0]
         at, value = first.at, first.value
         if cases[1:] and all(each.attained for each in found) and len(self.over) == 1:

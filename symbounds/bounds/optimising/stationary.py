@@ -1,6 +1,6 @@
 """Minima in closed form. A minimum is global because the sign of the derivative is known everywhere."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -50,10 +50,24 @@ def without(name: str, ends: Piece, context: Context) -> Context:
     """The hypotheses on the others: that the variable has room is one of them."""
     given = [each for each in context.given if name not in each.variables]
     rest = Context(given, context.integers, context.clock, [each for each in context.names if each != name])
+    for condition in _room(ends):
+        rest = rest.assuming(*condition)
+    return rest
+
+
+def _room(ends: Piece) -> Iterator[Hypothesis]:
     for low in side_of(ends, 1):
         for high in side_of(ends, -1):
-            rest = rest.assuming(high.at - low.at, POSITIVE if low.strict or high.strict else NONNEGATIVE)
-    return rest
+            yield high.at - low.at, POSITIVE if low.strict or high.strict else NONNEGATIVE
+
+
+def room_for(names: Sequence[str], narrowed: Context, wide: Context) -> Iterator[Hypothesis]:
+    """What the parameters must meet for the variables to keep a point once their range is narrowed."""
+    for name in names if narrowed.given != wide.given else ():
+        with suppress(Needs, *GIVING_UP):
+            for gap, signs in _room(interval_of(name, narrowed)):
+                if gap.variables and gap.variables.isdisjoint(names) and not wide.proves(gap, signs):
+                    yield gap, signs
 
 
 def _interior(name: str, ends: Piece, context: Context) -> Context:

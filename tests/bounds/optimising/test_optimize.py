@@ -228,3 +228,8 @@ def test_a_small_value_does_not_pass_for_a_zero():
 def test_a_zero_is_closed_in_on(formula):
     best = optimize(formula, "x", "x >= 1/2", **SLOW)
     assert best.verified and number(best.limit) <= 0 <= number(best.value) < 1e-9
+
+
+def test_a_minimum_says_for_which_parameters_the_formula_has_a_value_in_the_range():
+    best = optimize("x + sqrt(x - b)", "x", "0 <= x <= 1, b > 0", **SLOW)
+    assert best.verified and list(map(str, best.conditions)) == ["b <= 1"]
