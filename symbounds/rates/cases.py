@@ -1,10 +1,11 @@
 """One answer from the answers for each sign of a term in the fixed variables."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 from symbounds.formulas import Relation
+from symbounds.prover.core.goals import stated, supposing
 from symbounds.prover.core.terms import Term
 from symbounds.prover.search.shapes import OPS
 from symbounds.rates.comparison import Case, Comparison
@@ -17,6 +18,12 @@ def condition(pivot: Term, signs: Collection[int]) -> Relation:
     left = Term({m: c for m, c in pivot.items if m and c > 0})
     scale = 1 / left.items[0][1] if len(left.parts) == 1 else 1
     return Relation((left * scale).formula, OPS[frozenset(signs)], ((left - pivot) * scale).formula)
+
+
+def _implies(conditions: Sequence[Relation], pivot: Term, signs: Collection[int]) -> bool:
+    """As p > 2 implies p > 1."""
+    plain = [each for each in conditions if each.left.op == "variable" and not each.right.variables]
+    return bool(plain) and supposing(map(stated, plain), frozenset()).sign(pivot) <= set(signs)
 
 
 def _outline(found: Comparison) -> object:
@@ -59,9 +66,9 @@ def joined(whole: Comparison, pivot: Term, branches: Branches) -> Comparison:
     cases = []
     for run in runs:
         found, shown = _merged(whole, pivot, run), condition(pivot, run)
-        cases += [
-            Case((shown, *each.conditions), each.comparison) for each in found.cases or [Case((), found)]
-        ]
+        for each in found.cases or [Case((), found)]:
+            outer = () if _implies(each.conditions, pivot, run) else (shown,)
+            cases.append(Case((*outer, *each.conditions), each.comparison))
     answers = [case.comparison for case in cases]
     return replace(
         whole,

@@ -1,5 +1,6 @@
 """`compare`, `leading_term` and `crossover`: the order in which the methods are tried."""
 
+import math
 import time
 from contextlib import suppress
 from dataclasses import replace
@@ -21,7 +22,7 @@ from symbounds.workers import Stopped, run_with_deadline
 
 # The rest of the time is for the leading terms, and for a step that overruns.
 SEARCH_SHARE = 0.7
-CROSSOVER_SECONDS, LEADING_SECONDS = 4.0, 3.0
+CROSSOVER_SECONDS, PROVER_SECONDS, LEADING_SECONDS = 4.0, 0.7, 3.0
 MAX_CASE_DEPTH = 5
 FEW_PATHS, NEXT_PATHS, MORE_PATHS, MAX_PATHS = 5, 11, 40, 4_000
 
@@ -87,7 +88,7 @@ def _decide(f: Formula, g: Formula, regime: Regime, depth: int, end: float) -> C
         estimator = Estimator([f, g], regime)
     except BEYOND:
         return undecided
-    if not has_parameters(regime):
+    if not has_parameters(regime, end):
         return undecided
     method = "expansion"
     if not estimator.expand():
@@ -117,7 +118,7 @@ def compare_here(f: Formula, g: Formula, regime: Regime, seconds: float = 10.0) 
     start = time.monotonic()
     try:
         with precision(BITS):
-            regime = regime.assuming(*before_poles(f), *before_poles(g))
+            regime = before_poles([f, g], regime)
             found = _decide(f, g, regime, MAX_CASE_DEPTH, start + seconds * SEARCH_SHARE)
     except Unreachable:
         raise _unreachable(regime) from None
@@ -129,6 +130,7 @@ def compare_here(f: Formula, g: Formula, regime: Regime, seconds: float = 10.0) 
 def leading_term_here(formula: Formula, regime: Regime) -> Formula:
     try:
         with precision(BITS):
+            regime = before_poles([formula], regime)
             return regime.restored(Estimator([formula], regime).leading(0))
     except Unreachable:
         raise _unreachable(regime) from None
@@ -136,9 +138,11 @@ def leading_term_here(formula: Formula, regime: Regime) -> Formula:
         return regime.restored(formula)
 
 
-def _crossover(f: Formula, g: Formula, regime: Regime, seconds: float, is_aside: bool) -> Crossover | None:
+def _crossover(
+    f: Formula, g: Formula, regime: Regime, seconds: float, prover_seconds: float
+) -> Crossover | None:
     try:
-        return run_with_deadline(crossover_here, f, g, regime, seconds, is_aside, seconds=seconds)
+        return run_with_deadline(crossover_here, f, g, regime, seconds, prover_seconds, seconds=seconds)
     except Unreachable:
         raise _unreachable(regime) from None
     except (Stopped, *BEYOND):
@@ -169,7 +173,10 @@ def compare(
         return Comparison(regime.restored(left), regime.restored(right), regime, seconds=seconds)
     if crossover and is_explicit(regime) and (spare := seconds - found.seconds) > 0:
         start = time.monotonic()
-        crossing = _crossover(left, right, regime, min(spare, CROSSOVER_SECONDS * max(1, seconds / 10)), True)
+        scale = max(1, seconds / 10)
+        crossing = _crossover(
+            left, right, regime, min(spare, CROSSOVER_SECONDS * scale), PROVER_SECONDS * scale
+        )
         found = replace(found, crossover=crossing, seconds=found.seconds + time.monotonic() - start)
     return found
 
@@ -210,4 +217,4 @@ def crossover(
         raise InputError(f"a crossover needs explicit constants; give a value to {regime.names[1]}")
     if not is_explicit(regime):
         raise InputError(f"say from which side, as in '{regime.limits[0]}+'")
-    return _crossover(left, right, regime, checked_seconds(timeout), False)
+    return _crossover(left, right, regime, checked_seconds(timeout), math.inf)

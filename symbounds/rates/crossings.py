@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
+from functools import cached_property
 from typing import Any
 
 from symbounds.enclosures.balls import Imprecise, precision
@@ -17,14 +18,15 @@ from symbounds.prover.core.claims import domain_facts
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import symbol
 from symbounds.prover.decision import Decision
-from symbounds.prover.proving import prove_here
+from symbounds.prover.proving import prove, prove_here
+from symbounds.rates.existence import before_poles
 from symbounds.rates.regime import ZERO, Limit, Regime
 from symbounds.rates.sieve import Sieve
 from symbounds.rates.walking import Walk
 from symbounds.verdicts import Verdict
 
 DIGITS = 6
-MAX_ASIDE, ASIDE_SHARE = 40, 0.2
+MAX_SHORT = 40
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,7 @@ class Crossover:
     """The side `smaller`, "f" or "g", is at most the other wherever `name` is `holds` (">=" or "<=") `value`.
 
     The best such value lies between `lower` and `upper`; for an integer they agree when it is known exactly.
-    All three are None when the inequality holds throughout, so that there is no crossing. `proof` is the
-    prover's, and None where intervals showed the inequality.
+    All three are None when the inequality holds throughout, so that there is no crossing.
 
     >>> crossover("100*log(n)/n", "1/sqrt(n)", "n -> oo", integers="n").value
     Decimal('2122265')
@@ -44,7 +45,17 @@ class Crossover:
     holds: str
     lower: Decimal | None
     upper: Decimal | None
-    proof: Decision | None = field(default=None, repr=False, compare=False)
+    # The prover's decision; or, where intervals showed the inequality, its claim on the whole range.
+    source: Decision | Claim = field(repr=False, compare=False)
+
+    @cached_property
+    def proof(self) -> Decision:
+        """The prover's decision on the inequality. It is sought on first use, and may be unknown."""
+        if isinstance(self.source, Decision):
+            return self.source
+        edges = [] if self.value is None else [read_formula(self.value)]
+        beyond = (Relation(variable(self.name), self.holds, edge) for edge in edges)
+        return prove(replace(self.source, given=(*self.source.given, *beyond)))
 
     @property
     def value(self) -> Decimal | None:
@@ -90,7 +101,7 @@ def _threshold(claim: Claim, name: str, holds: str, digits: int, seconds: float)
         best = constant_here(replace(claim, given=nearer), name, digits, max(seconds - best.seconds, 0.01))
         if best.holds is None:
             return None
-    return best if best.proof is not None and best.holds in (None, holds) else None
+    return best if best.holds in (None, holds) else None
 
 
 def _fails_at(claim: Claim, name: str, value: int) -> bool:
@@ -131,17 +142,17 @@ def _by_intervals(claim: Claim, limit: Limit, smaller: str, holds: str, deadline
     with suppress(Imprecise, InputError):
         edge = Walk(claim, span, outwards, MAX_DIGITS if claim.integers else DIGITS, deadline).edge()
         if edge is None:
-            return Crossover(limit.name, smaller, holds, None, None)
+            return Crossover(limit.name, smaller, holds, None, None, claim)
         failing, safe = edge
         if claim.integers and safe <= 10**MAX_DIGITS:
             failing += 1
-        return Crossover(limit.name, smaller, holds, min(failing, safe), max(failing, safe))
+        return Crossover(limit.name, smaller, holds, min(failing, safe), max(failing, safe), claim)
     return None
 
 
 def _by_prover(claim: Claim, name: str, smaller: str, holds: str, seconds: float) -> Crossover | None:
     def found(claim: Claim, digits: int, seconds: float) -> Crossover | None:
-        if not (best := _threshold(claim, name, holds, digits, seconds)):
+        if not (best := _threshold(claim, name, holds, digits, seconds)) or best.proof is None:
             return None
         low, high = (
             end if end is None or end < 10**MAX_DIGITS else end.normalize(Context(60))
@@ -158,12 +169,12 @@ def _by_prover(claim: Claim, name: str, smaller: str, holds: str, seconds: float
 
 
 def crossover_here(
-    f: Formula, g: Formula, regime: Regime, seconds: float, is_aside: bool = False
+    f: Formula, g: Formula, regime: Regime, seconds: float, prover_seconds: float = math.inf
 ) -> Crossover | None:
-    """One that `is_aside`, and not what was asked for, is left to the prover only for short formulas."""
+    """Where intervals fail the prover is asked: under a limit of its own, only about short formulas."""
     start = time.monotonic()
     with precision(BITS):
-        smaller = is_explicit(regime) and Sieve([f, g], regime).eventually_smaller()
+        smaller = is_explicit(regime) and Sieve([f, g], before_poles([f, g], regime)).eventually_smaller()
         if not smaller:
             return None
         (limit,) = regime.limits
@@ -172,9 +183,7 @@ def crossover_here(
         claim = Claim((relation,), _range(regime), regime.integers)
         if found := _by_intervals(claim, limit, smaller, holds, start + seconds):
             return found
-    left = seconds - (time.monotonic() - start)
-    if is_aside and sum(bool(part.variables) for part in (f - g).walk()) > MAX_ASIDE:
+    if prover_seconds < seconds and sum(bool(part.variables) for part in (f - g).walk()) > MAX_SHORT:
         return None
-    return _by_prover(
-        claim, limit.name, smaller, holds, min(left, seconds * ASIDE_SHARE) if is_aside else left
-    )
+    left = min(prover_seconds, start + seconds - time.monotonic())
+    return _by_prover(claim, limit.name, smaller, holds, left)

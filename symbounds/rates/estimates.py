@@ -11,8 +11,9 @@ from symbounds.prover.core.facts import NONZERO, Facts
 from symbounds.prover.core.goals import supposing
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Term, product
+from symbounds.rates.cancelling import refinements
 from symbounds.rates.existence import is_defined
-from symbounds.rates.germs import BEYOND, NARROW, Trend
+from symbounds.rates.germs import BEYOND, NARROW, Trend, nearness
 from symbounds.rates.leading import dominant_part, leading_part
 from symbounds.rates.leads import is_explicit
 from symbounds.rates.nodes import Node, Top
@@ -20,11 +21,11 @@ from symbounds.rates.orders import Orders
 from symbounds.rates.paths import Course, Path, is_periodic
 from symbounds.rates.regime import Limit, Regime
 from symbounds.rates.routes import Routes
-from symbounds.rates.sieve import Sieve, Unreachable, nearness
+from symbounds.rates.sieve import Sieve, Unreachable
 from symbounds.rates.summing import Summing
 from symbounds.rates.writing import as_product, written
 
-FEW_PATHS, MAX_SAMPLES = 40, 12
+MAX_ENTRIES, MAX_SAMPLES = 40, 12
 MAX_REPEATS, MAX_PRUNED, MAX_ORDERED = 150, 60, 80
 
 
@@ -67,7 +68,7 @@ class Estimator(Sieve):
         for orders in self.regions:
             orders.laws.deadline = deadline
         with suppress(*BEYOND):
-            for _ in (step for orders in self.regions for step in orders.refine()):
+            for _ in (step for orders in self.regions for step in refinements(orders)):
                 self._narrow()
                 if self.settled or time.monotonic() > deadline:
                     return
@@ -90,7 +91,7 @@ class Estimator(Sieve):
         last_new, known = 0, len(self._tried)
         if self._only_limit and not self._oscillates and not self.regime.uniform:
             # A smooth function of one variable does the same along every path.
-            attempts = min(attempts, 0 if self.entered else FEW_PATHS)
+            attempts = min(attempts, 0 if self.entered else MAX_ENTRIES)
         for attempt in range(attempts):
             nothing_to_show = self.settled or not self._can_witness
             if (

@@ -1,5 +1,6 @@
 """What a search finds out about a regime: whether hypotheses can be met, and where sums have a value."""
 
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -19,10 +20,10 @@ from symbounds.prover.proving import prove_here
 from symbounds.prover.search.shapes import OPS, relation
 from symbounds.rates.germs import BEYOND
 from symbounds.rates.regime import ZERO, Regime
-from symbounds.rates.sieve import Unreachable
+from symbounds.rates.sieve import Unreachable, definitions
 from symbounds.verdicts import Verdict
 
-SECONDS, EFFORT = 2.0, 0.3
+SECONDS, LEAST_SECONDS, EFFORT = 2.0, 0.05, 0.3
 MAX_GUESSES = 300
 _USUAL = tuple(map(Fraction, ("1", "2", "1/2", "0", "3", "1/4", "3/2", "5/2", "-1", "10", "1/100")))
 
@@ -52,17 +53,18 @@ def _guesses(given: Sequence[Relation], whole: frozenset[str], point: dict[str, 
 
 
 @lru_cache(maxsize=1_000)
-def _can_be_met(given: tuple[Relation, ...], whole: frozenset[str]) -> Verdict:
+def _can_be_met(given: tuple[Relation, ...], whole: frozenset[str], seconds: float) -> Verdict:
     if any(islice(_guesses(given, whole, {}), MAX_GUESSES)):
         return Verdict.PROVED
-    return prove_here(Claim((Relation(ZERO, "=", ZERO),), given, whole), SECONDS).verdict
+    return prove_here(Claim((Relation(ZERO, "=", ZERO),), given, whole), seconds).verdict
 
 
-def has_parameters(regime: Regime) -> bool:
+def has_parameters(regime: Regime, deadline: float) -> bool:
     """Whether the fixed variables are shown to have values that meet their hypotheses."""
     own = [each for each in dict.fromkeys(regime.given) if regime.fixed.issuperset(each.variables)]
+    seconds = min(SECONDS, max((deadline - time.monotonic()) / 2, LEAST_SECONDS))
     verdicts = {
-        _can_be_met(group, regime.integers & {name for each in group for name in each.variables})
+        _can_be_met(group, regime.integers & {name for each in group for name in each.variables}, seconds)
         for group in _groups(own)
     }
     if Verdict.CONTRADICTORY in verdicts:
@@ -90,14 +92,18 @@ def is_defined(summand: Formula, facts: Facts) -> bool:
     return prove_here(_claim(Relation(0 * summand, "=", ZERO), facts), SECONDS).verdict == Verdict.PROVED
 
 
-def before_poles(formula: Formula) -> Iterator[Relation]:
+def before_poles(sides: Sequence[Formula], regime: Regime) -> Regime:
     """A sum has a value only if it ends before an index at which its summand has none."""
-    for series in dict.fromkeys(part for part in outer_parts(formula) if part.op in ("sum", "product")):
+    known, ends = definitions(regime), []
+    formulas = (*sides, *(side for each in regime.given for side in (each.left, each.right)))
+    parts = (part for each in formulas for part in outer_parts(each) if part.op in ("sum", "product"))
+    for series in dict.fromkeys(part.substitute(known) for part in parts):
         body, first, last = series.args
         if not first.variables:
             with suppress(*BEYOND):
                 for pole in _poles(series.with_args(body, first, INFINITY)):
-                    yield Relation(pole if last == INFINITY else last, "<", pole)
+                    ends.append(Relation(pole if last == INFINITY else last, "<", pole))
+    return regime.assuming(*ends)
 
 
 def _poles(series: Formula) -> Iterator[Formula]:

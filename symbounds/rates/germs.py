@@ -1,10 +1,13 @@
 """Functions of one variable near infinity: leading terms and signs, by the core's expansions."""
 
+from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
+from symbounds.formulas import INFINITY
 from symbounds.prover.core.expansions import Expander, Expansion
-from symbounds.prover.core.facts import NONNEGATIVE, NONZERO, Signs
+from symbounds.prover.core.facts import NONNEGATIVE, NONZERO, POSITIVE, Signs
+from symbounds.prover.core.goals import Statement
 from symbounds.prover.core.terms import (
     Atom,
     Exponent,
@@ -16,6 +19,7 @@ from symbounds.prover.core.terms import (
     symbol,
 )
 from symbounds.rates.parameters import Parameters, Setting
+from symbounds.rates.regime import Limit
 
 # What a step of the core may raise on a formula that has no value, or is too large.
 BEYOND = (Invalid, ArithmeticError, RecursionError)
@@ -38,6 +42,14 @@ class Germ(NamedTuple):
 
     coefficient: Term
     scale: Monomial
+
+
+def nearness(limit: Limit) -> Iterator[Statement]:
+    """What holds of a variable once it is near its limit."""
+    for side in limit.sides:
+        offset = limit.offset(side)
+        yield (offset - LARGE if limit.point == INFINITY else 1 - LARGE * offset), NONNEGATIVE
+    yield limit.offset(limit.sides[0]), POSITIVE if limit.side else NONZERO
 
 
 class _Bounded(Expander):

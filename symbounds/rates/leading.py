@@ -54,6 +54,8 @@ class _Pruner:
         )
 
     def _negligible(self, part: Formula, whole: Formula) -> bool:
+        if time.monotonic() > self.deadline:
+            return False
         return all(scale for _, scale in self._quotients(part, whole)) and not any(
             each.laws.allows(
                 both(each.node(part).nonzero, denied(each.node(whole).outgrows(each.node(part))))

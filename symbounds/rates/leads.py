@@ -245,7 +245,8 @@ class Leads(Nodes):
             return top if self.shows(top.coefficient, NONZERO) and self.facts.growth(top.scale) == 1 else None
         if (limit := self.apply("log", c)).signs <= NONZERO:
             return Top(limit, ())
-        excess = self.minus(a, self.one)
+        # The number in a sum is taken with the -1, so that log(1 + x) needs no expansion.
+        excess = self.apply("add", *(a.args if a.op == "add" else [a]), self.number(-1))
         node.signs &= excess.signs
         return excess.top if limit is self.zero else Top(limit, ())
 
@@ -326,7 +327,6 @@ class Leads(Nodes):
     def _between(self, node: Node, ask: bool) -> Top | None:
         loose = None
         for lower, upper in self.bounds(node, ask):
-            node.signs &= POSITIVE if lower.signs == POSITIVE else ZERO if upper is self.zero else NONNEGATIVE
             if not upper.top:
                 continue
             (d, scale), c = upper.top, self.zero

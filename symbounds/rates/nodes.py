@@ -115,7 +115,8 @@ class Nodes:
     def number(self, value: Fraction | int) -> Node:
         if (node := self._known.get(key := (value.numerator, value.denominator))) is None:
             node = self._known[key] = Node(number(value), (), frozenset({(key[0] > 0) - (key[0] < 0)}))
-            node.value = Fraction(value)
+            # The formula of -1/2 is a negated quotient, but the node has no parts.
+            node.op, node.value = "number", Fraction(value)
         return node
 
     def _variable(self, name: str) -> Node:
@@ -230,7 +231,7 @@ class Nodes:
                 with self.hasty():
                     return self._by_parts("max", [self.apply("add", args[0], each) for each in args[1].args])
             case "add":
-                return reduce(sum_signs, set(signs)) if len(set(signs)) > 1 else sum_signs(signs[0], signs[0])
+                return reduce(sum_signs, signs)
             case "mul" | "div":
                 return reduce(product_signs, signs)
             case "neg":
@@ -252,7 +253,7 @@ class Nodes:
     def _finished(self, node: Node) -> Node:
         """What a glance adds to the signs of a new node."""
         if len(node.signs) > 1 and not node.moves and node.op not in _PRODUCTS:
-            self._by_bounds(node, ask=False)
+            self.bounds(node, ask=False)
             with suppress(*BEYOND):
                 if len(node.signs) > 1 and node.size <= MAX_NORMALISED:
                     known = self.facts.parameters.facts
@@ -262,7 +263,10 @@ class Nodes:
         return self.zero if node.signs == ZERO else node
 
     def bounds(self, node: Node, ask: bool) -> list[tuple[Node, Node]]:
-        """Pairs of nodes between which this one lies. With `ask`, open conditions are looked into."""
+        """Pairs of nodes between which this one lies, by which its signs are narrowed too.
+
+        With `ask`, open conditions are looked into.
+        """
         function = node.formula.name.removeprefix(EXCESS) if node.op == "call" else node.op
         found = []
         for given, *ends in sandwiches(function) if function in SANDWICHED else ():
@@ -274,11 +278,9 @@ class Nodes:
                         offset = self.at(OFFSETS[node.op], node.args)
                         lower, upper = self.apply("add", offset, lower), self.apply("add", offset, upper)
                     found.append((lower, upper))
-        return found
-
-    def _by_bounds(self, node: Node, ask: bool) -> None:
-        for lower, upper in self.bounds(node, ask):
+        for lower, upper in found:
             node.signs &= POSITIVE if lower.signs == POSITIVE else ZERO if upper is self.zero else NONNEGATIVE
+        return found
 
     def shows(self, node: Node, signs: Signs) -> bool:
         return node.signs <= signs or (bool(node.signs & signs) and self.sign(node) <= signs)
@@ -294,7 +296,7 @@ class Nodes:
         if node.moves and node.top and 0 not in (signs := self.sign(node.top.coefficient)):
             node.signs &= signs
         elif node.op in SANDWICHED or node.op == "call":
-            self._by_bounds(node, ask=True)
+            self.bounds(node, ask=True)
         elif node.op in (*_PRODUCTS, "pow", "max"):
             self._by_arguments(node)
         elif not (node.op == "add" and self._by_summands(node)) and not (node.moves and self.is_hasty):

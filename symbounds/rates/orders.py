@@ -3,18 +3,18 @@
 Only terms that have a value throughout the regime are given a magnitude.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations, count
 
 from symbounds.enclosures.balls import Number, fraction
-from symbounds.formulas import INFINITY, Formula, read_formula, variable
+from symbounds.formulas import INFINITY, Formula, read_formula
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.definitions import arguments
 from symbounds.formulas.tree import combined
-from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, Signs
+from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, Facts, Signs
+from symbounds.prover.core.goals import supposing
 from symbounds.prover.core.normal import exp, log, normal
 from symbounds.prover.core.terms import (
     Atom,
@@ -30,8 +30,8 @@ from symbounds.prover.core.terms import (
     total,
     write,
 )
-from symbounds.rates.germs import BEYOND, Eventually
-from symbounds.rates.identities import Logarithm, conjugate, groupings, linearisations, monic
+from symbounds.rates.germs import nearness
+from symbounds.rates.identities import Logarithm, groupings, monic
 from symbounds.rates.magnitudes import (
     NOUGHT,
     UNIT,
@@ -40,18 +40,22 @@ from symbounds.rates.magnitudes import (
     both,
     combination,
     denied,
-    either,
     multiplied,
 )
 from symbounds.rates.parameters import Setting
-from symbounds.rates.regime import Regime
+from symbounds.rates.regime import Limit, Regime
 from symbounds.rates.sandwiches import OFFSETS, SANDWICHED, sandwiches
 from symbounds.rates.series import partial_sum
 
-MAX_PAIRED, MAX_LINEARISATIONS, MAX_EXPONENTIALS, MAX_MULTIPLIED = 8, 2, 6, 1
+MAX_PAIRED, MAX_EXPONENTIALS, MAX_MULTIPLIED = 8, 6, 1
 # For some r in [0, 1). The second is Stirling's series with its remainder, DLMF 5.11(ii), for a > 0.
 _WITH_REMAINDER = {"floor": "a - r", "factorial": "sqrt(2*pi*a)*exp(a*log(a) - a + r/(12*a))"}
 _read = cache(read_formula)
+
+
+@lru_cache(maxsize=100)
+def _near(limit: Limit) -> Facts:
+    return supposing(nearness(limit), frozenset())
 
 
 class Orders:
@@ -66,16 +70,25 @@ class Orders:
         self._reals: dict[Monomial, str] = {}
         self._stand_ins: dict[Atom, Formula | None] = {}
         self._numbers = count()
-        self._mixed: list[tuple[Term, Magnitude, list[Magnitude], bool]] = []
+        # Each sum of both signs, its magnitude, those of its parts, and whether a law brought it in.
+        self.mixed: list[tuple[Term, Magnitude, list[Magnitude], bool]] = []
         self._derived = 0
         for limit in regime.limits:
             offset = self.node(limit.offset(limit.sides[0]))
             self.laws.state(offset.positive if limit.side else offset.nonzero)
             self.laws.state(offset.unbounded if limit.point == INFINITY else offset.vanishing)
         for relation in regime.given:
-            self.laws.state(self.node(relation.left - relation.right).has(SIGNS[relation.op]))
+            gap, signs = relation.left - relation.right, SIGNS[relation.op]
+            if len(gap.variables) > 1 or not self._is_idle(normal(gap, facts), signs):
+                self.laws.state(self.node(gap).has(signs))
         for term, signs in facts.hypotheses:
-            self.laws.state(self.of(term).has(signs))
+            if not self._is_idle(term, signs):
+                self.laws.state(self.of(term).has(signs))
+
+    def _is_idle(self, term: Term, signs: Signs) -> bool:
+        """A hypothesis such as n >= 2 adds nothing to n -> oo, and every law costs time."""
+        limit = self.regime.moving.get(min(term.variables)) if len(term.variables) == 1 else None
+        return limit is not None and _near(limit).sign(term) <= signs
 
     def term(self, formula: Formula) -> Term:
         return self._smoothed(self._with_limits(normal(formula, self.facts)), "factorial")
@@ -90,7 +103,7 @@ class Orders:
             whole = self._from_parts(formula, parts) if parts else None
             if whole is None or (self.thorough and not self._is_long_product(formula)):
                 written = self.of(self.term(formula))
-                self._equate(written, whole or written)
+                self.equate(written, whole or written)
                 whole = written
                 if parts:
                     self._relate(formula, whole, parts)
@@ -125,19 +138,19 @@ class Orders:
     def _relate(self, formula: Formula, whole: Magnitude, parts: list[Magnitude]) -> None:
         terms = [self.term(each) for each in (formula, *formula.args)]
         for term, part in zip(terms[1:], parts, strict=True):
-            self._equate(self.of(term), part)
+            self.equate(self.of(term), part)
         match formula.op:
             case "add" if any(part.negative != "false" for part in parts):
                 self.laws.add_up(parts, whole)
             case "pow" if not terms[2].is_rational and self.facts.sign(terms[1]) == POSITIVE:
                 self.node(formula.args[1] * Formula("log", formula.args[:1]))
-                self._link(Logarithm(terms[0], terms[2] * log(terms[1], self.facts)))
+                self.link(Logarithm(terms[0], terms[2] * log(terms[1], self.facts)))
             case "log":
-                self._link(Logarithm(terms[1], terms[0]))
+                self.link(Logarithm(terms[1], terms[0]))
             case "exp":
-                self._link(Logarithm(terms[0], terms[1]))
+                self.link(Logarithm(terms[0], terms[1]))
 
-    def _equate(self, a: Magnitude, b: Magnitude) -> None:
+    def equate(self, a: Magnitude, b: Magnitude) -> None:
         self.laws.state(a.matches(b))
 
     def of(self, term: Term) -> Magnitude:
@@ -151,7 +164,7 @@ class Orders:
                 self._known[rest] = self._quantity(rest, self.facts.sign(rest))
                 self._sum(rest, self._known[rest])
             if (smooth := self._smoothed(rest, "floor")) is not rest:
-                self._equate(self._known[rest], self.of(smooth))
+                self.equate(self._known[rest], self.of(smooth))
         whole = self._known[rest]
         if abs(c) != 1:
             whole = whole._replace(size=f"(+ {whole.size} {self._log_of(abs(c))})")
@@ -200,7 +213,7 @@ class Orders:
             self.laws.state(denied(each.negative) if e.denominator != 1 else "true")
         return multiplied(factors) if factors else UNIT
 
-    def _link(self, each: Logarithm) -> None:
+    def link(self, each: Logarithm) -> None:
         if each not in self._linked and each.value.variables:
             self._linked.add(each)
             self._derived += 1
@@ -216,11 +229,11 @@ class Orders:
     def _sum(self, term: Term, whole: Magnitude) -> None:
         groups = grouped(term, lambda atom: not self.facts.is_fixed(atom.term))
         if len(groups) > 1:
-            parts = [self._times(c, product(1, key)) for key, c in groups.items()]
+            parts = [self.times(c, product(1, key)) for key, c in groups.items()]
         else:
             parts = [self.of(Term({monomial: c})) for monomial, c in term.items]
         self.laws.add_up(parts, whole)
-        self._equate(whole, self._factored(term))
+        self.equate(whole, self.factored(term))
         if self.facts.is_fixed(term):
             return
         for pair in combinations(groups, 2) if len(groups) <= MAX_PAIRED else ():
@@ -228,50 +241,19 @@ class Orders:
         for logs, rest in groupings(term):
             if any(len(each.log.parts) > 1 for _, each in logs):
                 for _, each in logs:
-                    self._link(each)
-                self.laws.add_up([*(self._times(c, each.log) for c, each in logs), self.of(rest)], whole)
+                    self.link(each)
+                self.laws.add_up([*(self.times(c, each.log) for c, each in logs), self.of(rest)], whole)
         if any(part.positive != "false" for part in parts) and any(
             part.negative != "false" for part in parts
         ):
-            self._mixed.append((term, whole, parts, bool(self._derived)))
+            self.mixed.append((term, whole, parts, bool(self._derived)))
 
-    def refine(self) -> Iterator[None]:
-        """Work on each sum whose summands may cancel, the outer ones first; yield when more is known."""
-        for term, whole, parts, derived in sorted(self._mixed, key=lambda each: (each[3], -len(each[0].key))):
-            if self.laws.allows(either(*(part.outgrows(whole) for part in parts))):
-                self._uncancel(term, whole, derived)
-                yield
-
-    def _factored(self, term: Term) -> Magnitude:
+    def factored(self, term: Term) -> Magnitude:
         c, factors = factorise(term)
         return multiplied([(self.of(constant(c)), 1), (self._product(factors), 1)])
 
-    def _times(self, a: Term, b: Term) -> Magnitude:
+    def times(self, a: Term, b: Term) -> Magnitude:
         return multiplied([(self.of(a), 1), (self.of(b), 1)])
-
-    def _uncancel(self, term: Term, whole: Magnitude, derived: bool) -> None:
-        if self._expand(term, whole):
-            return
-        if len(term.parts) == 2:
-            self.weigh(term.items[0][0], term.items[1][0], always=True)
-        ranked = sorted(
-            linearisations(term, self.facts),
-            key=lambda each: sum(len(atom.key) for atom, _ in factorise(each[1])[1]),
-        )
-        for gaps, rest in () if derived else ranked[:MAX_LINEARISATIONS]:
-            for _, each in gaps:
-                self._link(each)
-                self.laws.tangent_gap(self.of(each.value), self.of(each.value - 1), self.of(each.gap))
-            self.laws.add_up([*(self._times(c, each.gap) for c, each in gaps), self._factored(rest)], whole)
-            if not factorise(rest)[0]:
-                return
-        if other := conjugate(term):
-            self._equate(self.of(term * other), self._times(term, other))
-        for hypothesis, _ in self.facts.hypotheses:
-            shared = [m for m in hypothesis.parts if m in term.parts]
-            if len(shared) > 1:
-                share = hypothesis * (term.parts[shared[-1]] / hypothesis.parts[shared[-1]])
-                self.laws.add_up([self.of(share), self.of(term - share)], whole)
 
     def weigh(self, a: Monomial, b: Monomial, always: bool = False) -> None:
         """Compare two products by the logarithm of their quotient: `always`, or if it has exponentials."""
@@ -290,22 +272,7 @@ class Orders:
                     if len(sign) == 1
                 ],
             )
-            self._link(Logarithm(value, log(value, self.facts)))
-
-    def _expand(self, term: Term, whole: Magnitude) -> bool:
-        """A term in one moving variable is equivalent to the first term of its expansion."""
-        name, *others = term.variables - self.regime.fixed
-        if others or not (limit := self.regime.moving.get(name)) or not limit.side:
-            return False
-        facts, offset = Eventually(self.facts.parameters, name), limit.offset(limit.side)
-        with suppress(*BEYOND):
-            along = term.formula.substitute({name: limit.position(variable(name), limit.side)})
-            if germ := facts.germ(normal(along, facts)):
-                size = offset if limit.point == INFINITY else 1 / offset
-                scale = normal(product(1, germ.scale).formula.substitute({name: size}), self.facts)
-                self._equate(whole, self._times(germ.coefficient, scale))
-                return True
-        return False
+            self.link(Logarithm(value, log(value, self.facts)))
 
     def _smoothed(self, term: Term, kind: str) -> Term:
         """Floors and factorials are smooth functions but for a bounded remainder."""
@@ -343,9 +310,9 @@ class Orders:
         state = self.laws.state
         match atom.kind, args:
             case "log", [a]:
-                self._link(Logarithm(a, atom.term))
+                self.link(Logarithm(a, atom.term))
             case "exp", [a]:
-                self._link(Logarithm(atom.term, a))
+                self.link(Logarithm(atom.term, a))
             case "max", [a, b]:
                 first = denied(self.of(a - b).negative)
                 state(whole.matches(self.of(a)), first)
@@ -369,15 +336,15 @@ class Orders:
                 far = both(self.of(a).positive, self.of(a).unbounded)
                 # DLMF 7.12.1.
                 growth = normal(_read("sqrt(pi)*a*exp(a**2)").substitute({"a": a.formula}), self.facts)
-                state(self._times(atom.term, growth).matches(UNIT), far)
+                state(self.times(atom.term, growth).matches(UNIT), far)
                 state(whole.moderate, denied(far))
             case kind, _ if kind in SANDWICHED:
                 self._sandwich(atom)
             case "lambertw" | "lambertw_lower", [a]:
-                self._equate(self.of(a), self._times(atom.term, Atom("exp", atom.term).term))
+                self.equate(self.of(a), self.times(atom.term, Atom("exp", atom.term).term))
                 state(self.of(atom.term + 1).has({0, 1 if atom.kind == "lambertw" else -1}))
                 if (signs := self.facts.sign(a)) in (POSITIVE, NEGATIVE):
-                    self._link(Logarithm(a * min(signs), log(a * min(signs), self.facts)))
+                    self.link(Logarithm(a * min(signs), log(a * min(signs), self.facts)))
 
     def _sandwich(self, atom: Atom) -> None:
         at = arguments(atom.formula)

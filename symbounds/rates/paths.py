@@ -58,11 +58,16 @@ class Course:
     def __init__(self, values: Mapping[str, Formula], leads: Summing) -> None:
         self.values, self.leads = values, leads
         self._nodes = {name: leads.of(value, {}) for name, value in values.items()}
+        self._known: dict[Formula, Node] = {}
 
     def node(self, formula: Formula) -> Node:
-        if any(map(is_periodic, formula.walk())):
-            return self.leads.of(without_periods(formula.substitute(self.values), self.leads.facts), {})
-        return self.leads.of(formula, self._nodes)
+        if formula not in self._known:
+            if any(map(is_periodic, formula.walk())):
+                node = self.leads.of(without_periods(formula.substitute(self.values), self.leads.facts), {})
+            else:
+                node = self.leads.of(formula, self._nodes)
+            self._known[formula] = node
+        return self._known[formula]
 
     def signs(self, relation: Relation) -> Signs:
         """Of left - right."""

@@ -12,11 +12,12 @@ from symbounds.formulas.definitions import arguments, domain
 from symbounds.formulas.functions import FUNCTIONS
 from symbounds.formulas.tree import combined
 from symbounds.prover.core.claims import outer_parts
-from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, POSITIVE, ZERO, Facts
+from symbounds.prover.core.facts import NEGATIVE, POSITIVE, ZERO, Facts
 from symbounds.prover.core.goals import Statement, assuming, fresh_name, necessary, stated, supposing
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Invalid, Term
-from symbounds.rates.germs import BEYOND, LARGE, WIDE, Eventually, Trend
+from symbounds.rates.cancelling import refinements
+from symbounds.rates.germs import BEYOND, WIDE, Eventually, Trend, nearness
 from symbounds.rates.magnitudes import both, denied
 from symbounds.rates.nodes import Node
 from symbounds.rates.orders import MAX_PAIRED, Orders
@@ -33,7 +34,7 @@ class Unreachable(Exception):
     """Near the limit, no point meets the hypotheses and gives the formulas a value."""
 
 
-def _definitions(regime: Regime) -> dict[str, Formula]:
+def definitions(regime: Regime) -> dict[str, Formula]:
     """The variables that hypotheses such as d = sqrt(n) give in terms of others."""
     found: dict[str, Formula] = {}
     for relation in (each for each in regime.given if each.op == "="):
@@ -45,13 +46,6 @@ def _definitions(regime: Regime) -> dict[str, Formula]:
                 found[name.name] = value
                 break
     return found
-
-
-def nearness(limit: Limit) -> Iterator[Statement]:
-    for side in limit.sides:
-        offset = limit.offset(side)
-        yield (offset - LARGE if limit.point == INFINITY else 1 - LARGE * offset), NONNEGATIVE
-    yield limit.offset(limit.sides[0]), POSITIVE if limit.side else frozenset({-1, 1})
 
 
 def _whole_parts(formula: Formula) -> Iterator[Formula]:
@@ -106,7 +100,7 @@ class Sieve:
     is_defined: Callable[[Formula, Facts], bool] | None = None
 
     def __init__(self, sides: Sequence[Formula], regime: Regime) -> None:
-        known = _definitions(regime)
+        known = definitions(regime)
         whole = regime.integers | {
             part.name for side in sides for part in _whole_parts(side) if part.op == "variable"
         }
@@ -251,7 +245,7 @@ class Sieve:
             }
             if not (self.entered or orders.laws.allows("true")):
                 raise Unreachable
-            for _ in chain([None], orders.refine()):
+            for _ in chain([None], refinements(orders)):
                 self.possible = frozenset(self._remaining(orders, events))
                 yield
 

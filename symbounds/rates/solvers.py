@@ -21,8 +21,9 @@ class Solver:
 
         if linear:
             self._solver = z3.SimpleSolver(ctx=_context())
-            # The older simplex is the quicker on many small questions.
-            self._solver.set("arith.solver", 2, logic="QF_LRA", model=False, rlimit=effort)
+            # The older simplex is the quicker on many small questions, and no other theory needs equalities.
+            options = {"arith.solver": 2, "arith.propagate_eqs": False, "logic": "QF_LRA", "model": False}
+            self._solver.set(rlimit=effort, **options)
         else:
             self._solver = z3.Tactic("qfnra-nlsat", _context()).solver()
             self._solver.set(rlimit=effort)

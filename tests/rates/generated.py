@@ -96,6 +96,8 @@ def both_methods(problem, paths, seconds=60):
             shown = set(explorer.paths)
         try:
             sieve = Estimator(sides, regime)
+            for _ in sieve.by_logarithms(end):
+                pass
             sieve.rule_out(False, end)
             sieve.rule_out(True, end)
             sieve.refine(end)

@@ -7,8 +7,9 @@ import mpmath
 import pytest
 import sympy
 
-from symbounds import InputError
-from symbounds.rates import Trend, compare, crossover, leading_term
+from symbounds import InputError, verify
+from symbounds.prover.proving import prove_here
+from symbounds.rates import Trend, compare, compare_here, crossover, existence, leading_term, read_regime
 from tests.rates.generated import known_comparison
 
 DATA = Path(__file__).parents[1] / "data"
@@ -188,6 +189,12 @@ def test_the_crossover_is_the_one_nearest_the_limit():
     assert Decimal("0.499") < outwards.lower <= Decimal("0.5") <= outwards.upper < Decimal("0.501")
 
 
+def test_a_crossover_from_intervals_has_a_certificate():
+    proof = crossover("100*log(n)/n", "1/sqrt(n)", "n -> oo", integers="n", timeout=120).proof
+    assert verify(proof.certificate).verdict == "proved"
+    assert "n >= 2122265" in map(str, proof.claim.given)
+
+
 def test_sides_that_never_cross():
     assert str(crossover("log(n)", "n", "n -> oo", timeout=120)) == "f <= g throughout"
 
@@ -219,6 +226,40 @@ def test_two_sides_that_are_zero_show_no_growth():
 def test_a_sum_that_passes_a_pole_is_refused(series):
     with pytest.raises(InputError, match="no point meets"):
         compare(series, "log(n)", "n -> oo", **TIME)
+
+
+def test_a_pole_is_found_wherever_the_sum_stands():
+    series = "sum(1/(k - 3), k, 1, n)"
+    for question in (
+        lambda: compare("1/n", "1", "n -> oo", given=f"{series} >= 1", **TIME),
+        lambda: compare("sum(1/(k - a), k, 1, n)", "log(n)", "n -> oo", "a", "a = 3", **TIME),
+        lambda: leading_term(series, "n -> oo", timeout=120),
+        lambda: crossover(series, "n", "n -> oo", timeout=120),
+    ):
+        with pytest.raises(InputError, match="no point meets"):
+            question()
+
+
+def test_a_negative_number_is_a_factor_like_any_other():
+    """These are compared by their logarithms, factor by factor."""
+    assert compare("-2*exp(-floor(n)**2)", "exp(-n)", "n -> oo", **TIME).verdict == "o"
+    assert cases(compare("sum((k - 2)*n**k, k, 1, d)", "n**d", "n -> oo", "d", "2 <= d <= 3", **TIME)) == {
+        "d = 2": "o",
+        "d > 2": "theta",
+    }
+
+
+def test_the_search_for_values_of_the_fixed_variables_keeps_to_the_time(monkeypatch):
+    allowed = []
+
+    def recorded(claim, seconds):
+        allowed.append(seconds)
+        return prove_here(claim, seconds)
+
+    monkeypatch.setattr(existence, "prove_here", recorded)
+    sides, regime = read_regime(["p*n", "n"], "n -> oo", "p", "1234 < p < 1235")
+    compare_here(*sides, regime, 1)
+    assert 0 < max(allowed) < 1
 
 
 @pytest.mark.parametrize(

@@ -128,7 +128,7 @@ def test_a_question_that_is_cut_short_does_not_become_a_law():
 
 def test_the_trusted_modules_import_no_search():
     trusted = {"magnitudes", "orders", "identities", "series", "germs", "parameters", "sieve", "paths"}
-    trusted |= {"nodes", "leads", "summing", "sandwiches", "solvers"}
+    trusted |= {"nodes", "leads", "summing", "sandwiches", "solvers", "cancelling"}
     allowed = {f"symbounds.rates.{name}" for name in (*trusted, "regime")}
     for name in trusted:
         tree = ast.parse((Path(symbounds.rates.__file__).parent / f"{name}.py").read_text())
