@@ -113,6 +113,9 @@ def _by_ratio(kept: Sequence[Term], names: Sequence[str], context: Context) -> T
 
 
 def balanced(formula: Formula, names: Sequence[str], growth: Growth | None, context: Context) -> Balance:
+    if context.integers.intersection(names):
+        # The sign of a derivative at the integers says nothing of the values there.
+        context = Context(context.given, context.integers.difference(names), context.clock, context.names)
     reduced = on_the_boundary(context.term(formula), names, context)
     formula = formula.substitute({name: x.formula for name, x in reduced.fixed.items()})
     context, names = reduced.context, reduced.names

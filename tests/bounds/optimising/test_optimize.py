@@ -233,3 +233,8 @@ def test_a_zero_is_closed_in_on(formula):
 def test_a_minimum_says_for_which_parameters_the_formula_has_a_value_in_the_range():
     best = optimize("x + sqrt(x - b)", "x", "0 <= x <= 1, b > 0", **SLOW)
     assert best.verified and list(map(str, best.conditions)) == ["b <= 1"]
+
+
+def test_a_limit_over_the_integers_is_below_every_value():
+    best = optimize("(x - 2)**2 + (x + a)**3", "x", "0 <= x <= 4, a > 0", integers="x", **SLOW)
+    assert number(best.limit, a=0.1) <= min((x - 2) ** 2 + (x + 0.1) ** 3 for x in range(5))
