@@ -22,7 +22,9 @@ from symbounds.workers import Stopped, run_with_deadline
 
 # The rest of the time is for the leading terms, and for a step that overruns.
 SEARCH_SHARE = 0.7
-CROSSOVER_SECONDS, PROVER_SECONDS, LEADING_SECONDS = 4.0, 0.7, 3.0
+CROSSOVER_SECONDS, LEADING_SECONDS = 4.0, 3.0
+# The prover is slow on formulas with more parts, and `compare` does not wait for their crossover.
+MAX_SMOOTH_PARTS, MAX_STEPPED_PARTS = 100, 40
 MAX_CASE_DEPTH = 5
 FEW_PATHS, NEXT_PATHS, MORE_PATHS, MAX_PATHS = 5, 11, 40, 4_000
 
@@ -138,11 +140,9 @@ def leading_term_here(formula: Formula, regime: Regime) -> Formula:
         return regime.restored(formula)
 
 
-def _crossover(
-    f: Formula, g: Formula, regime: Regime, seconds: float, prover_seconds: float
-) -> Crossover | None:
+def _crossover(f: Formula, g: Formula, regime: Regime, seconds: float, longest: float) -> Crossover | None:
     try:
-        return run_with_deadline(crossover_here, f, g, regime, seconds, prover_seconds, seconds=seconds)
+        return run_with_deadline(crossover_here, f, g, regime, seconds, longest, seconds=seconds)
     except Unreachable:
         raise _unreachable(regime) from None
     except (Stopped, *BEYOND):
@@ -173,10 +173,10 @@ def compare(
         return Comparison(regime.restored(left), regime.restored(right), regime, seconds=seconds)
     if crossover and is_explicit(regime) and (spare := seconds - found.seconds) > 0:
         start = time.monotonic()
-        scale = max(1, seconds / 10)
-        crossing = _crossover(
-            left, right, regime, min(spare, CROSSOVER_SECONDS * scale), PROVER_SECONDS * scale
-        )
+        allowed = min(spare, CROSSOVER_SECONDS * max(1, seconds / 10))
+        has_steps = any(part.op in ("floor", "ceiling") and part.variables for part in (left - right).walk())
+        longest = MAX_STEPPED_PARTS if has_steps else MAX_SMOOTH_PARTS
+        crossing = _crossover(left, right, regime, allowed, longest)
         found = replace(found, crossover=crossing, seconds=found.seconds + time.monotonic() - start)
     return found
 

@@ -21,12 +21,12 @@ from symbounds.prover.decision import Decision
 from symbounds.prover.proving import prove, prove_here
 from symbounds.rates.existence import before_poles
 from symbounds.rates.regime import ZERO, Limit, Regime
+from symbounds.rates.sandwiches import SANDWICHED
 from symbounds.rates.sieve import Sieve
 from symbounds.rates.walking import Walk
 from symbounds.verdicts import Verdict
 
 DIGITS = 6
-MAX_SHORT = 40
 
 
 @dataclass(frozen=True)
@@ -169,9 +169,9 @@ def _by_prover(claim: Claim, name: str, smaller: str, holds: str, seconds: float
 
 
 def crossover_here(
-    f: Formula, g: Formula, regime: Regime, seconds: float, prover_seconds: float = math.inf
+    f: Formula, g: Formula, regime: Regime, seconds: float, longest: float = math.inf
 ) -> Crossover | None:
-    """Where intervals fail the prover is asked: under a limit of its own, only about short formulas."""
+    """Where intervals fail the prover is asked, if at most `longest` parts have the variable."""
     start = time.monotonic()
     with precision(BITS):
         smaller = is_explicit(regime) and Sieve([f, g], before_poles([f, g], regime)).eventually_smaller()
@@ -183,7 +183,8 @@ def crossover_here(
         claim = Claim((relation,), _range(regime), regime.integers)
         if found := _by_intervals(claim, limit, smaller, holds, start + seconds):
             return found
-    if prover_seconds < seconds and sum(bool(part.variables) for part in (f - g).walk()) > MAX_SHORT:
+    ops = [part.op for part in (f - g).walk() if part.variables]
+    # The prover has no expansion of those functions, so it would search until the time is up.
+    if len(ops) > longest or not SANDWICHED.isdisjoint(ops):
         return None
-    left = min(prover_seconds, start + seconds - time.monotonic())
-    return _by_prover(claim, limit.name, smaller, holds, left)
+    return _by_prover(claim, limit.name, smaller, holds, start + seconds - time.monotonic())

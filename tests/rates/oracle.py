@@ -201,7 +201,7 @@ def fault_in_crossover(seed):
     sides, regime = read_regime([f, g], {"t": limit}, integers=whole)
     found = None
     with suppress(Unreachable, *BEYOND):
-        found = crossover_here(*sides, regime, 10, prover_seconds=0)
+        found = crossover_here(*sides, regime, 10, longest=0)
     if not found:
         return None
     smaller, larger = (f, g) if found.smaller == "f" else (g, f)

@@ -1,4 +1,5 @@
 import json
+import math
 import pickle
 from decimal import Decimal
 from pathlib import Path
@@ -193,6 +194,11 @@ def test_a_crossover_from_intervals_has_a_certificate():
     proof = crossover("100*log(n)/n", "1/sqrt(n)", "n -> oo", integers="n", timeout=120).proof
     assert verify(proof.certificate).verdict == "proved"
     assert "n >= 2122265" in map(str, proof.claim.given)
+
+
+def test_compare_asks_the_prover_where_intervals_find_no_crossover():
+    n = int(compare("factorial(n)", "100**n", "n -> oo", integers="n", timeout=120).crossover.value)
+    assert math.factorial(n) >= 100**n and math.factorial(n - 1) < 100 ** (n - 1)
 
 
 def test_sides_that_never_cross():
