@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flint import arb, fmpq
 
@@ -44,21 +44,28 @@ class Undefined(InputError):
         return f"{self.part} has no value: {self.reason}"
 
 
+class _Point(NamedTuple):
+    """`known` has the parts that were evaluated there. In a sum, it differs from `outer` in `index` alone."""
+
+    values: Mapping[str, Any]
+    known: dict[Formula, Any]
+    index: str = ""
+    outer: "_Point | None" = None
+
+
 def value_at(formula: Formula, point: Mapping[str, Any]) -> Number:
     """An enclosure at the working precision. The point holds numbers, or tuples of them for vectors."""
-    value = _value(formula, point)
-    if isinstance(value, tuple):
-        raise InputError(f"{formula} is a list, where a number is needed")
-    return value
+    return _number(formula, _Point(point, {}))
 
 
 def holds_at(relation: Relation, point: Mapping[str, Any]) -> bool:
-    left, right = value_at(relation.left, point), value_at(relation.right, point)
+    place = _Point(point, {})
+    left, right = _number(relation.left, place), _number(relation.right, place)
     return has_sign(fmpq(0) if relation.left == relation.right else left - right, SIGNS[relation.op])
 
 
 def point_of(values: Mapping[str, Formula]) -> dict[str, Any]:
-    return {name: _value(value, {}) for name, value in values.items()}
+    return {name: _value(value, _Point({}, {})) for name, value in values.items()}
 
 
 def with_enough_precision(compute: Callable[[], T], bits: int = 64, most: int = MAX_BITS) -> T:
@@ -73,14 +80,21 @@ def with_enough_precision(compute: Callable[[], T], bits: int = 64, most: int = 
         bits *= 4
 
 
-def _entries(formula: Formula, point: Mapping[str, Any]) -> tuple[Number, ...]:
+def _number(formula: Formula, point: _Point) -> Number:
+    value = _value(formula, point)
+    if isinstance(value, tuple):
+        raise InputError(f"{formula} is a list, where a number is needed")
+    return value
+
+
+def _entries(formula: Formula, point: _Point) -> tuple[Number, ...]:
     """A single number serves as a list of one."""
     value = _value(formula, point)
     return value if isinstance(value, tuple) else (value,)
 
 
-def _index(formula: Formula, point: Mapping[str, Any]) -> int:
-    value = value_at(formula, point)
+def _index(formula: Formula, point: _Point) -> int:
+    value = _number(formula, point)
     if is_whole(value):
         return int(value.p)
     if arb(value).contains_integer():
@@ -88,35 +102,43 @@ def _index(formula: Formula, point: Mapping[str, Any]) -> int:
     raise NoValue(f"{formula} is not an integer")
 
 
-def _log_ratio(formula: Formula, point: Mapping[str, Any], ball: Number) -> Number:
+def _log_ratio(formula: Formula, point: _Point, ball: Number) -> Number:
     """log(a)/log(b) is exactly r when a = b**r."""
     if is_exact(ball) or not abs(ball) < EXACT_BITS or abs(ball) * EXACT_BITS < 1:
         return ball
     ratio = rational(fraction(ball).limit_denominator(100))
     if not ball.overlaps(arb(ratio)):
         return ball
-    a, b = (value_at(side.args[0], point) for side in formula.args)
+    a, b = (_number(side.args[0], point) for side in formula.args)
     return ratio if is_exact(a) and is_exact(b) and power(b, ratio) == a else ball
 
 
-def _value(formula: Formula, point: Mapping[str, Any]) -> Any:
+def _value(formula: Formula, point: _Point) -> Any:
     op, args = formula.op, formula.args
     if op == "number":
         return rational(formula.value)
     if op == "variable":
-        if formula.name not in point:
+        if formula.name not in point.values:
             raise InputError(f"missing a value for {formula.name}")
-        return point[formula.name]
-    if op == "vector":
-        return tuple(value_at(arg, point) for arg in args)
-    check_time()
-    try:
-        return settled(_operate(formula, point))
-    except NoValue as reason:
-        raise Undefined(formula, str(reason)) from None
+        return point.values[formula.name]
+    # A part that does not have a sum's index is the same in each of its terms.
+    while point.outer and point.index not in formula.variables:
+        point = point.outer
+    if (value := point.known.get(formula)) is None:
+        check_time()
+        try:
+            value = (
+                tuple(_number(arg, point) for arg in args)
+                if op == "vector"
+                else settled(_operate(formula, point))
+            )
+        except NoValue as reason:
+            raise Undefined(formula, str(reason)) from None
+        point.known[formula] = value
+    return value
 
 
-def _operate(formula: Formula, point: Mapping[str, Any]) -> Number:
+def _operate(formula: Formula, point: _Point) -> Number:
     op, args = formula.op, formula.args
     match op:
         case "e" | "pi":
@@ -137,12 +159,14 @@ def _operate(formula: Formula, point: Mapping[str, Any]) -> Number:
             total = fmpq(op == "product")
             for k in range(first, last + 1):
                 check_time()
-                term = value_at(args[0], {**point, formula.name: fmpq(k)})
+                term = _number(
+                    args[0], _Point({**point.values, formula.name: fmpq(k)}, {}, formula.name, point)
+                )
                 total = settled(total + term if op == "sum" else total * term)
             return total
         case "min" | "max":
             return ENCLOSURES[op](*(entry for arg in args for entry in _entries(arg, point)))
-    values = [value_at(arg, point) for arg in args]
+    values = [_number(arg, point) for arg in args]
     match op:
         case "add" | "mul":
             return reduce(getattr(operator, op), values)
