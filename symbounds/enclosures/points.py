@@ -45,11 +45,11 @@ class Undefined(InputError):
 
 
 class _Point(NamedTuple):
-    """`known` has the parts that were evaluated there. In a sum, it differs from `outer` in `index` alone."""
+    """`known` has the parts evaluated there. In a sum, it differs from `outer` in `counter` alone."""
 
     values: Mapping[str, Any]
     known: dict[Formula, Any]
-    index: str = ""
+    counter: str = ""
     outer: "_Point | None" = None
 
 
@@ -122,7 +122,7 @@ def _value(formula: Formula, point: _Point) -> Any:
             raise InputError(f"missing a value for {formula.name}")
         return point.values[formula.name]
     # A part that does not have a sum's index is the same in each of its terms.
-    while point.outer and point.index not in formula.variables:
+    while point.outer and point.counter not in formula.variables:
         point = point.outer
     if (value := point.known.get(formula)) is None:
         check_time()

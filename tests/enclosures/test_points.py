@@ -105,3 +105,9 @@ def test_only_supported_digits_are_shown(text, shown):
 def test_a_value_with_no_certain_digit_is_refused(text):
     with pytest.raises(InputError, match="no digit"):
         enclose(read_formula(text))
+
+
+def test_a_part_that_recurs_takes_the_index_of_the_place_where_it_stands():
+    text = "k**2 + sum(k**2 + sum(k**2 + j*k, k, 1, j) + j*k, j, 1, 3) + sum(k**2, k, k, k + 1)"
+    inner = sum(25 + sum(k**2 + j * k for k in range(1, j + 1)) + j * 5 for j in (1, 2, 3))
+    assert enclose(read_formula(text), {"k": number(5)}).value == 25 + inner + 25 + 36

@@ -44,11 +44,15 @@ MAX_HEAD, MAX_ADDED = 48, 5_000
 
 
 class Reading(NamedTuple):
-    """A formula over a box. If it is `total`, `slopes` holds its difference quotients along each axis."""
+    """A formula over a box. If it is `total`, `slopes` holds its difference quotients along each axis.
+
+    `jump` has the place and the values of the first floor that takes just two.
+    """
 
     range: Interval
     slopes: Sequence[Interval]
     total: bool
+    jump: tuple[int, Interval] | None = None
 
 
 class _Step(NamedTuple):
@@ -172,15 +176,22 @@ class Tape:
                 pass
         return Image(EVERYTHING, lambda: slopes, total=False)
 
-    def over(self, box: Box, with_slopes: bool = False, smoothed: bool = False) -> Reading | None:
+    def over(
+        self,
+        box: Box,
+        with_slopes: bool = False,
+        smoothed: bool = False,
+        pins: Mapping[int, Number] | None = None,
+    ) -> Reading | None:
         """None if the formula has a value nowhere in the box.
 
         `smoothed` takes a difference of floors for that of their arguments, give or take 1. The slopes then
         end in what this can add to a difference of values, and say nothing of monotonicity.
+        `pins` leaves out the points at which the floors in those places have other values.
         """
         ranges: list[Interval] = list(box)
         slopes: list[dict[int, Interval]] = [{axis: UNIT} for axis in range(len(box))]
-        total = True
+        total, jump = True, None
         for cell in self._cells[len(box) :]:
             moved: dict[int, Interval] = {}
             if isinstance(cell, _Step):
@@ -199,14 +210,18 @@ class Tape:
                         moved = inner[0] | {len(box): add(inner[0].get(len(box), FLAT), (arb(-1), arb(1)))}
                     else:
                         moved = _chained(image, inner)
-                cell = image.range
+                is_floor, cell = cell.operation is ELEMENTARY["floor"], image.range
+                if is_floor and pins and len(ranges) in pins:
+                    cell = pins[len(ranges)], pins[len(ranges)]
+                elif is_floor and not jump and cell[1] - cell[0] == 1 and cell[0].is_integer():
+                    jump = len(ranges), cell
             assert cell is not None
             ranges.append(cell)
             slopes.append(moved)
         known = with_slopes and total
         axes = range(len(box) + smoothed)
         along = [slopes[self._result].get(axis, FLAT) if known else EVERYTHING for axis in axes]
-        return Reading(ranges[self._result], along, total)
+        return Reading(ranges[self._result], along, total, jump)
 
     def slopes(self, box: Box) -> Sequence[Interval]:
         reading = self.over(box, with_slopes=True)
@@ -291,11 +306,17 @@ def across_steps(tape: Tape, value: Interval, centre: Sequence[Number], box: Box
     return add(from_centre(value, centre, slopes, box), jitter)
 
 
-def tightened(tape: Tape, box: Box, centre: Sequence[Number]) -> Reading | None:
-    reading = tape.over(box, with_slopes=True)
-    if reading and reading.total and (value := tape.at(centre)):
-        return reading._replace(range=meet(reading.range, from_centre(value, centre, reading.slopes, box)))
-    return reading
+def by_cases(tape: Tape, box: Box, pins: Mapping[int, Number], depth: int = 3) -> Reading | None:
+    """A floor that takes just two values on the box has one of them at each point, wherever it stands."""
+    reading = tape.over(box, pins=pins)
+    if not (reading and reading.jump and depth):
+        return reading
+    place, values = reading.jump
+    cases = [by_cases(tape, box, {**pins, place: value}, depth - 1) for value in values]
+    if not (found := [each for each in cases if each]):
+        return None
+    ends = min(each.range[0] for each in found), max(each.range[1] for each in found)
+    return Reading(meet(reading.range, ends), reading.slopes, all(each and each.total for each in cases))
 
 
 def middle(side: Interval, whole: bool = False) -> Number:

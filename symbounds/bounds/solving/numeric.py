@@ -13,11 +13,12 @@ from flint import arb
 from symbounds.bounds.reasoning.context import MAX_PROVED, Context
 from symbounds.bounds.reasoning.slopes import FLAT
 from symbounds.bounds.reasoning.stand_ins import mapped
-from symbounds.bounds.reasoning.tape import Tape, exactly, middle, side_of, tightened
+from symbounds.bounds.reasoning.tape import Tape, by_cases, exactly, middle, side_of
 from symbounds.bounds.reasoning.untangling import untangled
 from symbounds.bounds.solving.marks import End, Mark, from_marks
 from symbounds.bounds.solving.solution import Solution
 from symbounds.bounds.solving.tails import START, Tail
+from symbounds.bounds.solving.traces import Trace
 from symbounds.enclosures import Undefined, decide_at, intervals
 from symbounds.enclosures.balls import Number, fraction
 from symbounds.enclosures.intervals import INF, ZERO, Interval, meet
@@ -58,6 +59,7 @@ class Sweep:
             *(each for each in claim.given if self.whole or not self._is_edge(each)),
         ]
         self.tapes = [Tape(each.left - each.right, [name], claim.integers) for each in self.relations]
+        self._traces = {tape: Trace(tape) for tape in self.tapes}
 
     def _is_edge(self, relation: Relation) -> bool:
         x, end = sorted((relation.left, relation.right), key=lambda side: side != self.x)
@@ -68,15 +70,17 @@ class Sweep:
         return False
 
     def _holds(self, tape: Tape, relation: Relation, cell: Interval) -> bool | None:
-        wanted, reading = SIGNS[relation.op], tape.over((cell,))
+        wanted, trace = SIGNS[relation.op], self._traces[tape]
+        if ends := trace.monotone_ends(cell):
+            if _settles(between := (ends[0][0], ends[1][1]), wanted):
+                return intervals.signs(between) <= wanted
+            if ends[0][1] < 0 < ends[1][0] and cell[1] != INF:
+                return None
+        reading = tape.over((cell,))
+        if reading and reading.jump and not (reading.total and _settles(reading.range, wanted)):
+            reading = by_cases(tape, (cell,), {})
         if reading and reading.total and cell[0] != cell[1] and not _settles(reading.range, wanted):
-            reading = tightened(tape, (cell,), [middle(cell, self.whole)])
-            if reading and (reading.slopes[0][0] >= 0 or reading.slopes[0][1] <= 0):
-                ends = [tape.at([x]) if x.is_finite() else None for x in cell][
-                    :: 1 if reading.slopes[0][0] >= 0 else -1
-                ]
-                between = (ends[0][0] if ends[0] else -INF, ends[1][1] if ends[1] else INF)
-                reading = reading._replace(range=meet(reading.range, between))
+            reading = trace.tightened(cell, middle(cell, self.whole))
         if (
             reading
             and reading.total
@@ -121,10 +125,12 @@ class Sweep:
         """Dividing does not help where a function cannot be enclosed even at points, as beyond its limits."""
         if not cell[0] >= START:
             return False
-        return self._is_unknown_at(cell[0]) and self._is_unknown_at(middle(cell, self.whole))
+        # Where its reach ends need not be known to the digit.
+        ends = cell[1:] if cell[1] < cell[0] * 1.001 else (cell[0], middle(cell, self.whole))
+        return all(map(self._is_unknown_at, ends))
 
     def _is_unknown_at(self, x: Number) -> bool:
-        reading = self.tapes[0].over(((x, x),))
+        reading = self._traces[self.tapes[0]].reading_at(x)
         return reading is not None and not (reading.range[1] - reading.range[0]).is_finite()
 
     def _is_first_tail(self, low: Number, high: Number) -> bool:

@@ -7,7 +7,7 @@ from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbounds.bounds.reasoning.tape import Tape, across_steps
+from symbounds.bounds.reasoning.tape import Tape, across_steps, by_cases
 from symbounds.enclosures import Undefined
 from symbounds.enclosures.balls import precision, rational
 from symbounds.enclosures.points import value_at
@@ -74,3 +74,26 @@ def test_the_mean_value_form_across_steps_holds_every_value(text, xs, ys):
         low, high = across_steps(tape, tape.at(centre), centre, box)
         assert (high - low).is_finite()
         assert not any(value(formula, (x, y)) < low or value(formula, (x, y)) > high for x in xs for y in ys)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["(floor(x) - 1)*(2 - floor(x))*y", "1/(floor(x) - floor(y)) + floor(floor(x)*y)", "log(ceiling(x))"],
+)
+@settings(max_examples=80)
+@given(x=coordinates, y=coordinates)
+def test_the_cases_of_a_floor_hold_every_value(text, x, y):
+    formula, steps = read_formula(text), [Fraction(k, 8) for k in range(5)]
+    with precision(128):
+        box = tuple((arb(rational(low)), arb(rational(low + steps[-1]))) for low in (x, y))
+        reading = by_cases(Tape(formula, "xy"), box, {})
+        for here in (value(formula, (x + dx, y + dy)) for dx in steps for dy in steps):
+            if here is None:
+                assert reading is None or not reading.total
+            else:
+                assert not (here < reading.range[0] or here > reading.range[1])
+
+
+def test_a_floor_has_one_value_in_all_its_places():
+    tape = Tape(read_formula("(floor(x) - 1)*(2 - floor(x))"), "x")
+    assert by_cases(tape, ((arb(1.5), arb(2.5)),), {}).range == (0, 0)
