@@ -236,8 +236,9 @@ class Leads(Nodes):
         return Top(self.apply("pow", c, e), self._scale(self.term(e) * self.facts.logarithm(scale)))
 
     def _logarithm(self, node: Node, a: Node) -> Top | None:
+        has_factors = a.op in ("exp", "mul", "div", "pow", "sqrt")
         if not self.is_sharp(a):
-            return self.log_size(a).top if a.op in ("exp", "mul", "div", "pow", "sqrt") else None
+            return self.log_size(a).top if has_factors else None
         c, scale = self._top(a)
         if scale:
             shares = grouped(self.facts.logarithm(scale), lambda atom: self.facts.name in atom.variables)
@@ -245,6 +246,9 @@ class Leads(Nodes):
             return top if self.shows(top.coefficient, NONZERO) and self.facts.growth(top.scale) == 1 else None
         if (limit := self.apply("log", c)).signs <= NONZERO:
             return Top(limit, ())
+        with suppress(*BEYOND):
+            if has_factors and self.is_sharp(by_factors := self.log_size(a)):
+                return by_factors.top
         # The number in a sum is taken with the -1, so that log(1 + x) needs no expansion.
         excess = self.apply("add", *(a.args if a.op == "add" else [a]), self.number(-1))
         node.signs &= excess.signs
