@@ -159,13 +159,22 @@ def order(best: Minimum, terms: Sequence[Term], growth: Growth, context: Context
     def versus(a: Monomial, b: Monomial) -> int | None:
         return expander.growth(collected([*a, *((atom, -e) for atom, e in b)]))
 
-    for gap, signs in best.conditions:
+    # The answer may rest on a hypothesis such as n <= d, which leaves n no room to grow.
+    ranges = [
+        (gap, signs)
+        for gap, signs in context.facts.hypotheses
+        if large in gap.variables and gap.variables.isdisjoint(best.at)
+    ]
+    for gap, signs in (*best.conditions, *ranges):
         if not context.proves(leading(gap)[0], signs - ZERO):
-            raise Invalid("the minimiser leaves the constraints")
+            raise Invalid("the constraints are left as the parameter grows")
     assert isinstance(best.value, Term)
     coefficient, scale = leading(
         best.value - grouped(best.value, lambda atom: large in atom.variables).get((), 0)
     )
+    if not scale:
+        # The constant that was left out may cancel this one, as in log(2 + 1/n) - log(2).
+        coefficient, scale = leading(best.value)
     for term in terms:
         if not term.variables.intersection(best.at) and versus(leading(term)[1], scale) == 1:
             coefficient, scale = leading(term)

@@ -31,9 +31,11 @@ def optimize_bound(
     """The best right side over the named parameters, under the bound's hypotheses."""
     if not over:
         raise InputError("name a parameter to optimize over")
+    formulas = (bound.formula, *(each.left - each.right for each in bound.hypotheses))
+    terms = {key: term for each in formulas for key, term in opaque_terms(each).items()}
     for name in over:
         bound.require_free(name)
-        for key, term in opaque_terms(bound.formula).items():
+        for key, term in terms.items():
             if name in term.variables:
                 raise InputError(f"{name} cannot vary: {key} depends on it; give it as a formula in {name}")
     for name in (*over, *filter(None, [large])):

@@ -9,8 +9,9 @@ from symbounds.formulas import Formula, Relation, variable
 _LONG = 160
 
 
-def _point(at: Mapping[str, Formula]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in at.items())
+def _place(at: Mapping[str, Formula], attained: bool) -> str:
+    point = ", ".join(f"{name} = {value}" for name, value in at.items())
+    return f"{'at' if attained else 'approached towards'} {point}"
 
 
 def _texts(at: Mapping[str, Formula]) -> dict[str, str]:
@@ -19,20 +20,22 @@ def _texts(at: Mapping[str, Formula]) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Case:
-    """The optimum in closed form, where the conditions hold."""
+    """The optimum in closed form, where the conditions hold. Unless `attained`, it is a limit at `at`."""
 
     at: Mapping[str, Formula]
     value: Formula
     conditions: tuple[Relation, ...] = ()
+    attained: bool = True
 
     def __str__(self) -> str:
         when = f"if {' and '.join(map(str, self.conditions))}" if self.conditions else "in closed form"
-        return f"{when}: {self.value} at {_point(self.at)}"
+        return f"{when}: {self.value} {_place(self.at, self.attained)}"
 
     def record(self) -> dict[str, Any]:
         return {
             "at": _texts(self.at),
             "value": str(self.value),
+            "attained": self.attained,
             "conditions": list(map(str, self.conditions)),
         }
 
@@ -76,7 +79,7 @@ class Optimum:
         best, beyond = ("maximum", "more") if self.maximize else ("minimum", "less")
         best = best if self.attained else "supremum" if self.maximize else "infimum"
         best = best if self.verified else "best found:"
-        place = f"{'at' if self.attained else 'approached towards'} {_point(self.at)}"
+        place = _place(self.at, self.attained)
         if self.kind == "unknown":
             lines = [f"unknown: {self.note}"]
         elif self.kind == "balanced":

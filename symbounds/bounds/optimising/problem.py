@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbounds.bounds.bound import Bound
-from symbounds.bounds.lists import is_list_sum
+from symbounds.bounds.lists import is_list_sum, reads_entries
 from symbounds.bounds.optimising.balancing import Growth, balanced, order
 from symbounds.bounds.optimising.numeric import numeric_minimum
 from symbounds.bounds.optimising.optimum import Case, Optimum
@@ -100,6 +100,7 @@ class Problem:
             )
         }
         self.hidden = [name for name, body in self.plain.named.items() if set(body.variables) & set(over)]
+        self._require_every_constraint()
         if self.hidden:
             self.formula = self.formula.substitute(
                 {name: self._for_small_values(name) for name in self.hidden}
@@ -125,6 +126,13 @@ class Problem:
         )
         self.letters = {} if self.numeric or self.hidden else self._abridge([*over, *filter(None, [large])])
         self.growth = Growth(large, frozenset(own - exponents).union(self.letters)) if large else None
+
+    def _require_every_constraint(self) -> None:
+        """Without a hypothesis on a variable, the best point may be one that breaks it."""
+        on_parts = [r for r in self.bound.hypotheses if self.hidden and reads_entries([r.left, r.right])]
+        for each in (*self.plain.left_out, *on_parts):
+            if name := next((name for name in self.over if name in each.variables), None):
+                raise Invalid(f"{each} ties {name} to a list; give each parameter a value")
 
     def _abridge(self, moving: Sequence[str]) -> Mapping[str, Formula]:
         """A long formula gets letters for its bulky parts, if these are seen to have values."""
@@ -263,7 +271,7 @@ class Problem:
         values = [self._restored(self.formula).substitute(at)] * is_value
         # A long sum takes long to tidy, and comes out no shorter than the formula at the point.
         values += [] if values and isinstance(value, Term) and len(value.parts) > 8 else [written(value)]
-        return Case(at, min(reversed(values), key=size), restored)
+        return Case(at, min(reversed(values), key=size), restored, minimum.attained)
 
     def _exact(self, clock: Clock, more: Sequence[Relation] = ()) -> Optimum:
         if self.plain.integers.intersection(self.over):

@@ -15,7 +15,7 @@ from symbounds.formulas.tree import combined
 from symbounds.prover.core.calculus import derivative, smoothness
 from symbounds.prover.core.expansions import Expander
 from symbounds.prover.core.facts import ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, Hypothesis
-from symbounds.prover.core.goals import fresh_name
+from symbounds.prover.core.goals import definedness, fresh_name
 from symbounds.prover.core.normal import log
 from symbounds.prover.core.terms import Invalid, Term, symbol
 from symbounds.prover.search.shapes import OPS, replaced
@@ -39,8 +39,17 @@ def as_formula(x: Term | Formula) -> Formula:
     return x.formula if isinstance(x, Term) else x
 
 
+def _others(name: str, context: Context) -> Context:
+    given = [each for each in context.given if name not in each.variables]
+    return Context(given, context.integers, context.clock, [each for each in context.names if each != name])
+
+
 def interval_of(name: str, context: Context) -> Piece:
-    allowed = allowed_region(name, context, complete=True)
+    allowed, unsolved = allowed_region(name, context)
+    if unsolved:
+        raise Invalid(f"{unsolved[0]} is not solved for {name}")
+    # The ends replace the hypotheses on the variable, so none may be dropped on the strength of those.
+    allowed = Pruner(name, _others(name, context)).pruned(allowed)
     if len(allowed) != 1:
         raise Invalid(f"the range of {name} is not an interval")
     return allowed[0]
@@ -48,8 +57,7 @@ def interval_of(name: str, context: Context) -> Piece:
 
 def without(name: str, ends: Piece, context: Context) -> Context:
     """The hypotheses on the others: that the variable has room is one of them."""
-    given = [each for each in context.given if name not in each.variables]
-    rest = Context(given, context.integers, context.clock, [each for each in context.names if each != name])
+    rest = _others(name, context)
     for condition in _room(ends):
         rest = rest.assuming(*condition)
     return rest
@@ -176,6 +184,11 @@ class Reduced(NamedTuple):
 
     def completed(self, minimum: Minimum) -> Minimum:
         earlier = {name: at_point(x, minimum.at, self.context) for name, x in self.fixed.items()}
+        if not minimum.attained:
+            # The end is no point of the context, so what follows the variable there may have no value.
+            goals = definedness(self.context.facts, *(x.formula for x in earlier.values()))
+            if not all(goal.evident or self.context.proves(goal.term, goal.signs) for goal in goals):
+                raise Invalid("the limit is not found")
         return minimum._replace(at={**earlier, **minimum.at})
 
 

@@ -21,12 +21,16 @@ from symbounds.formulas import Claim, Formula, Relation, number, read_relations,
 
 @dataclass(frozen=True)
 class Scalar:
-    """`named` holds the parts that stayed names, written out; `given` has what is known of them."""
+    """`named` holds the parts that stayed names, written out; `given` has what is known of them.
+
+    `left_out` has the hypotheses that still read a list.
+    """
 
     formula: Formula
     given: tuple[Relation, ...]
     integers: frozenset[str]
     named: Mapping[str, Formula]
+    left_out: tuple[Relation, ...]
 
 
 def lists_in(formula: Formula) -> tuple[str, ...]:
@@ -69,7 +73,8 @@ def scalar(bound: Bound, clock: Clock, *, write_out: bool = True) -> Scalar:
         replace(r, left=Formula("min", r.left.args)) for r in above if r.left.op == "max" and lists_in(r.left)
     ]
     given = [Relation(plain(each.left), each.op, plain(each.right)) for each in (*bound.given, *least)]
-    given = [each for each in given if not lists_in(each.left - each.right)]
+    left_out = tuple(each for each in given if lists_in(each.left - each.right))
+    given = [each for each in given if each not in left_out]
     integers = set(bound.integers)
     for name, body in named.items():
         if body.op == "len":
@@ -77,7 +82,7 @@ def scalar(bound: Bound, clock: Clock, *, write_out: bool = True) -> Scalar:
             integers.add(name)
         elif reads_entries([body]) and (floor := _least(body, bound, clock)) is not None:
             given.append(Relation(variable(name), ">=", floor))
-    return Scalar(plain(bound.right), tuple(given), frozenset(integers), named)
+    return Scalar(plain(bound.right), tuple(given), frozenset(integers), named, left_out)
 
 
 def _list_hypotheses(bound: Bound) -> list[Relation]:

@@ -170,7 +170,8 @@ def weaker_bound(original: Bound, form: Formula | None, clock: Clock) -> Simplif
         for g in weakener.inner
         if g.tightest is not None and g.formula in nodes
     ]
-    used = [*right.variables, *(name for each in bound.given for name in each.variables)]
+    kept = filter(None, (right, bound.left, bound.failure, *(r.left - r.right for r in bound.given)))
+    used = [name for each in kept for name in each.variables]
     for name in used:
         used += [each for each in dict(bound.parts).get(name, number(0)).variables if each not in used]
     weaker = replace(

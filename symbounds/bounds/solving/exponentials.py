@@ -49,7 +49,9 @@ def through_lambert(isolator: Isolator, term: Term, groups: Groups, signs: Signs
                 if pivot in slopes:
                     k = quotient(slopes[pivot], scaled[pivot])
                     rest = isolator.groups(logarithm - k * linear)
-                    if all(is_zero(c) for each, c in rest.items() if each):
+                    # k has a value only where its divisor is not 0.
+                    fits = all(is_zero(c) for each, c in rest.items() if each)
+                    if fits and isolator.context.direction(scaled[pivot]):
                         m = rest.get((), constant(0))
                         has_log = any(atom.kind == "log" for atom, _ in pivot)
                         return _branches(isolator, linear, monomial if has_log else None, k, g, m, signs)

@@ -2,7 +2,7 @@
 
 from symbounds.bounds.reasoning.context import Context
 from symbounds.formulas import read_formula, read_relations, variable
-from symbounds.prover.core.calculus import derivative
+from symbounds.prover.core.calculus import derivative, smoothness
 from symbounds.prover.core.facts import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE
 from symbounds.prover.core.goals import fresh_name
 from symbounds.prover.core.terms import Term
@@ -27,7 +27,11 @@ def enlarged(end: Term, context: Context) -> Term | None:
     name = fresh_name("w", context.names, context.facts.variables)
     given = (*context.given, *read_relations(f"{name} {row[0]}"))
     free = Context(given, context.integers, context.clock, context.names)
-    slope = derivative(replaced(end, atom, variable(name), free.facts), name)
+    in_w = replaced(end, atom, variable(name), free.facts)
+    # Across a pole between W and its bound, the sign of the slope says nothing.
+    if not all(free.proves(*each) for each in smoothness(in_w, name)):
+        return None
+    slope = derivative(in_w, name)
     for signs, bound in ((NONPOSITIVE, row[1]), (NONNEGATIVE, row[2])):
         if free.proves(slope, signs):
             return replaced(

@@ -256,6 +256,9 @@ class Sweep:
 
     def _has_root(self, cell: Cell) -> bool:
         """All hold but one, which admits 0, and is continuous and changes sign."""
+        # The range is rounded outward, so a root may lie in it and yet beyond an edge.
+        if not all(self._at(edge, exactly(x)) for edge in self.edges for x in cell[:2]):
+            return False
         pairs = zip(self.tapes, self.relations, strict=True)
         open_ = [pair for pair in pairs if not self._holds(*pair, cell[:2])]
         if len(open_) != 1 or 0 not in SIGNS[open_[0][1].op]:

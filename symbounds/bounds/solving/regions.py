@@ -17,7 +17,7 @@ from symbounds.bounds.solving.rules import Isolator
 from symbounds.formulas import Formula, Relation
 from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.facts import ANY, NONNEGATIVE, POSITIVE, Hypothesis
-from symbounds.prover.core.terms import Invalid, Term, symbol
+from symbounds.prover.core.terms import Term, symbol
 from symbounds.prover.search.shapes import replaced
 
 
@@ -25,21 +25,21 @@ def side_of(piece: Piece, side: int) -> Piece:
     return tuple(edge for edge in piece if edge.side == side)
 
 
-def allowed_region(name: str, context: Context, *, complete: bool = False) -> Region:
-    """What the hypotheses say of the variable. Unless `complete`, one that is not solved is passed over."""
+def allowed_region(name: str, context: Context) -> tuple[Region, list[Relation]]:
+    """What the hypotheses say of the variable, and those that were not solved for it."""
     about = sorted(
         (each for each in context.given if name in each.variables), key=lambda each: len(str(each))
     )
     known, region = [each for each in context.given if each not in about], EVERYWHERE
+    unsolved = []
     for each in about:
         earlier = Context(known, context.integers - {name}, context.clock, context.names)
         try:
             region = both(region, claim_region([each], name, earlier))
         except (Needs, *GIVING_UP):
-            if complete:
-                raise Invalid(f"{each} is not solved for {name}") from None
+            unsolved.append(each)
         known.append(each)
-    return Pruner(name, context).pruned(region)
+    return region, unsolved
 
 
 def _without_divergence(formula: Formula, name: str) -> Formula:

@@ -24,6 +24,7 @@ from symbounds.formulas import Claim, Formula, Relation, apply, variable
 from symbounds.formulas.claim import SIGNS
 from symbounds.formulas.tree import combined
 from symbounds.prover.core.facts import Signs
+from symbounds.prover.core.goals import definedness
 from symbounds.prover.core.normal import normal
 from symbounds.prover.core.terms import Invalid, Term, symbol
 from symbounds.prover.search.domains import Sample, placed_values
@@ -65,13 +66,15 @@ def stated_conditions(
         stated += plainly(each.term, each.signs, before, *sources)
         before = before.assuming(each.term, each.signs)
     stated = list(dict.fromkeys(stated))
-    for condition in list(stated):
+    for condition in sorted(stated, key=_awkwardness, reverse=True):
         others = [each for each in stated if each != condition and each.variables == condition.variables]
         with suppress(*GIVING_UP):
-            known = Context(others, (), before.clock)
+            known, gap = Context(others, (), before.clock), condition.left - condition.right
+            # A condition also says that it has a value: log(a) != 0 is more than a < 1 gives.
             if (
                 len(condition.variables) == 1
-                and known.facts.sign(known.term(condition.left - condition.right)) <= SIGNS[condition.op]
+                and known.facts.sign(known.term(gap)) <= SIGNS[condition.op]
+                and all(goal.evident for goal in definedness(known.facts, gap))
             ):
                 stated.remove(condition)
     return tuple(stated)
@@ -129,8 +132,10 @@ def _agrees(claim: Claim, name: str, region: Region, context: Context) -> bool:
 
 
 def _solution_set(claim: Claim, name: str, context: Context) -> tuple[Region, Pruner]:
-    region, allowed = claim_region(claim.relations, name, context), allowed_region(name, context)
-    satisfied = [(context.term(each.left - each.right), SIGNS[each.op]) for each in claim.relations]
+    region, (allowed, unsolved) = claim_region(claim.relations, name, context), allowed_region(name, context)
+    allowed = Pruner(name, context).pruned(allowed)
+    # The region says nothing of a point that breaks a hypothesis, as an allowed one may if some are unsolved.
+    satisfied = [(context.term(r.left - r.right), SIGNS[r.op]) for r in claim.relations if not unsolved]
     pruner = Pruner(
         name, known_of_inverses(region, context), allowed[0] if len(allowed) == 1 else (), satisfied
     )

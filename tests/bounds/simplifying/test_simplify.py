@@ -128,3 +128,10 @@ def test_a_constant_is_not_rounded_up_on_a_form_that_is_negative():
 def test_a_numerator_is_not_enlarged_over_an_equal_negative_denominator():
     found = simplify("(sqrt(n + 1) - 10)/(sqrt(n + 1) - 10)", "1 <= n <= 50", weaker=True, **SLOW)
     assert float(evaluate(found.formula, n=50)) >= 1
+
+
+def test_a_weaker_bound_keeps_the_parts_of_its_left_side_and_its_failure():
+    where = {"U": "t/n", "p": "exp(-t)"}
+    bound = Bound.define("risk - U <= 1/n + 1/n**2", where=where, given="n >= 1", failure="p")
+    found = simplify(bound, weaker=True, timeout=200)
+    assert str(found.formula) == "2/n" and found.bound.parts == bound.parts

@@ -1,0 +1,57 @@
+"""No hypothesis is lost on the way to an optimum, and no rate says more than was shown."""
+
+import pytest
+
+from symbounds import InputError, evaluate, optimize
+
+SLOW = {"timeout": 200}
+
+
+@pytest.mark.parametrize(("a", "least"), [(4, 4), (0.25, 1.25)])
+def test_eliminating_a_variable_keeps_its_bounds(a, least):
+    best = optimize("a*x + 1/y", "x, y", "x = y, x <= 1, y > 0, a > 0", **SLOW)
+    case = best.cases[a < 1]
+    assert str(case.conditions[0]) == ("a < 1" if a < 1 else "a >= 1")
+    assert float(evaluate(case.value, a=a)) == pytest.approx(least)
+
+
+def test_a_minimum_on_the_simplex_is_not_placed_outside_it():
+    # On the line x + y = 1 the least value is at x = (a + 1 - b)/2, which may be negative.
+    best = optimize("(x - a)**2 + (y - b)**2", "y, x", "x >= 0, y >= 0, x + y = 1, a <= 0, b >= 0", **SLOW)
+    assert not best.verified or "x >= 0" in map(str, best.conditions)
+
+
+def test_a_limit_is_not_placed_at_a_division_by_zero():
+    best = optimize("a*x + b/y", "x, y", "x > 0, y > 0, x*y <= c, a > 0, b > 0, c > 0", **SLOW)
+    assert "c/0" not in str(best)
+
+
+def test_a_hypothesis_that_reads_a_list_is_not_passed_over():
+    given = "x > 0, x <= sum(w[k], k, 1, len(w))"
+    assert optimize("x + 1/x", "x", given, **SLOW).kind == "unknown"
+    best = optimize("x + 1/x", "x", given, values={"w": [0.25, 0.25]}, **SLOW)
+    assert best.verified and float(evaluate(best.value)) == pytest.approx(2.5)
+
+
+def test_an_opaque_term_of_a_hypothesis_is_not_taken_for_a_constant():
+    with pytest.raises(InputError, match="x cannot vary"):
+        optimize("1/x", "x", 'x > 0, x <= "G"(x)')
+
+
+def test_there_is_no_rate_in_a_parameter_that_cannot_grow():
+    formula = "max(n, d)*x + x**3 + 1/(x*n**3)"
+    assert optimize(formula, "x", "x > 0, 1 <= n <= d", **SLOW).rate is None
+    assert str(optimize(formula, "x", "x > 0, 1 <= d <= n", **SLOW).rate) == "1/n"
+
+
+def test_a_case_at_an_open_end_is_not_said_to_be_attained():
+    best = optimize("(x - a)**2", "x", "0 < x <= 1, a > -5", **SLOW)
+    assert "if a <= 0: a**2 approached towards x = 0" in str(best)
+    assert [case["attained"] for case in best.record()["cases"]] == [True, False, True]
+
+
+@pytest.mark.parametrize("formula", ["log(1 + x) + 1/(n*x)", "(x - 1)**2 + sqrt(1 + 1/n) - 1"])
+def test_a_constant_that_cancels_is_no_rate(formula):
+    best = optimize(formula, "x", "x > 0, n >= 3", **SLOW)
+    near, far = (float(evaluate(best.value / best.rate, n=n)) for n in (10**6, 10**12))
+    assert near == pytest.approx(far, rel=0.01)
