@@ -31,6 +31,7 @@ from symbounds.referee.manuscripts.scalars import connected
 from symbounds.referee.manuscripts.scopes import Setting
 
 _RATES = {r"\lesssim": "O", r"\gtrsim": "Omega", r"\asymp": "Theta"}
+MAX_NESTED = 8
 _COUNTS = frozenset("dijklmnJKMNT")
 
 
@@ -127,6 +128,7 @@ class Link:
         written = (each.written_out(other) for each in scope.hypotheses if not each.soft)
         firm = self._bearing_on(goal, [each for each in written if not self.notation.misread(each.relation)])
         relations = [goal, *(each.relation for each in firm)]
+        _refuse_deep_nesting(relations)
         _refuse_quasinorms(relations)
         typing = Typing(relations, scope.dimensions, scope.random, scope.fixed, scope.integer, self.notation)
         counters = _counters(relations) | set(typing.dimension.variables if typing.dimension else ())
@@ -156,6 +158,7 @@ class Link:
         for each in (self.scope, *self.notes):
             text.extend(each)
         written = [each.written_out(expansion) for each in text.hypotheses]
+        _refuse_deep_nesting([each.relation for each in written])
         others = [
             _of_numbers(
                 replace(each, soft=True) if self.notation.misread(each.relation) else each, problem.typing
@@ -220,6 +223,17 @@ def _refuse_hidden_dependence(goal: Relation, scope: Setting) -> None:
             name = each.left.name if each.left.op == "variable" else whole.name
             if name != whole.name and name in whole.variables and whole.name in each.right.variables:
                 raise InputError(f"by the text, {name} depends on {whole.name}; define it with let")
+
+
+def _depth(formula: Formula) -> int:
+    counts = is_aggregate(formula) or formula.op in ("mean", "norm", "inner")
+    return counts + max(map(_depth, formula.args), default=0)
+
+
+def _refuse_deep_nesting(relations: list[Relation]) -> None:
+    """Each level doubles the work."""
+    if any(_depth(side) > MAX_NESTED for side in sides(relations)):
+        raise InputError(f"sums, expectations, suprema and norms are nested more than {MAX_NESTED} deep")
 
 
 def _refuse_quasinorms(relations: list[Relation]) -> None:

@@ -1,4 +1,5 @@
 import random
+from functools import reduce
 
 import pytest
 
@@ -48,3 +49,11 @@ def test_spaces_that_are_looked_past_keep_their_paragraph_break():
     stream = Stream(Token("text", text, Place("", 1)) for text in (" ", "\n", " ", "\n", "\n", "x"))
     assert stream.peek().text == "x"
     assert source_of(reversed(stream.left)) == "\n\nx"
+
+
+@pytest.mark.parametrize("level", [r"\mathbb{E}[X @]", r"\langle x, @ y \rangle", r"\prod_{i=1}^n (a_i + @)"])
+def test_deep_nesting_is_not_checked(outcomes, level):
+    deep = reduce(lambda inner, _: level.replace("@", inner), range(30), "b")
+    found = outcomes(rf"""% symbounds: given b > 0
+        \[ 2b \le {deep} \] As $b \le {deep}$, \[ b^2 \le b \]""")
+    assert ["nested more than 8 deep" in each.evidence.summary for each in found] == [True, True]
