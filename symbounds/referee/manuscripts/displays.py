@@ -171,6 +171,8 @@ def link_at(read: ReadChain, place: int, scope: Setting, doubt: str) -> Link | s
     left, right = read.sides[place : place + 2]
     if not sign.checked:
         return f"the sign {sign.text} is not one that is checked"
+    if ":" in sign.text:
+        return "a definition under a premise is not read"
     if isinstance(left, str) or isinstance(right, str):
         return left if isinstance(left, str) else str(right)
     # In "for all u > 0", u need not be the u of an earlier display.

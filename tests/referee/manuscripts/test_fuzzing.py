@@ -25,6 +25,7 @@ def test_a_seeded_slice(tmp_path, check, count):
         "% symbounds: given 1 \\in \\mathbb{R}^d\n",
         r"\[ \langle cn, x \rangle \le 1 \]",
         r"\[ g := \Omega(\sqrt n) \]",
+        r"\[ x \le 1 \iff n := n \]",
         r"\[ \|w_{t+1} - w_t - t\| \le \|w_t\| \]",
     ],
 )
