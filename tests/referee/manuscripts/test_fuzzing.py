@@ -58,3 +58,8 @@ def test_deep_nesting_is_not_checked(outcomes, level):
     found = outcomes(rf"""% symbounds: given b > 0
         \[ 2b \le {deep} \] As $b \le {deep}$, \[ b^2 \le b \]""")
     assert ["nested more than 8 deep" in each.evidence.summary for each in found] == [True, True]
+
+
+def test_a_sum_of_expectations_is_not_put_to_the_prover_whole(tmp_path):
+    text = b"%% symbounds: given H > 0\n\\[ %s \\]" % rb"\sum_{t=1}^{\sqrt{H}} \mathbb{E}[X_t] \le 1"
+    assert fuzzing.check_audit({"paper.tex": text}, tmp_path)

@@ -133,6 +133,8 @@ def is_closed(whole: Formula) -> bool:
     """Whether the prover can take the sum or product as it is: each term is a formula in the index."""
     if whole.op == "sup" or whole.args[1].op != "range":
         return False
+    if outermost(whole.args[:1], lambda part: part.op in ("mean", "norm", "inner")):
+        return False
     parts = outermost(whole.args[:1], lambda part: is_aggregate(part) or part.op in LEAVES[1:])
     return all(
         whole.name not in part.variables
