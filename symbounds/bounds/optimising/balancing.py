@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flint import arb
 
 from symbounds.bounds.optimising.stationary import Minimum, at_point, on_the_boundary, unconstrained
-from symbounds.bounds.reasoning.context import GIVING_UP, Context, Needs
+from symbounds.bounds.reasoning.context import GIVING_UP, Context, Needs, is_zero
 from symbounds.bounds.simplifying.pieces import pieces
 from symbounds.formulas import Formula
 from symbounds.formulas.tree import combined
@@ -54,6 +54,13 @@ class Balance(NamedTuple):
 
 def _terms(formula: Formula, context: Context) -> list[Term]:
     return list(dict.fromkeys(context.term(piece) for _, piece in pieces(formula, context)))
+
+
+def _beside_constants(formula: Formula, moving: Sequence[str], context: Context) -> list[Term]:
+    """The terms of the formula less its constant summands. A constant under a root or in a maximum stays."""
+    summands = [piece for _, piece in pieces(formula, context, exact=True)]
+    varying = [each for each in summands if context.term(each).variables.intersection(moving)]
+    return list(dict.fromkeys(term for each in varying for term in _terms(each, context) if term.parts))
 
 
 def _typical(context: Context, large: str | None) -> Sample:
@@ -140,17 +147,18 @@ def balanced(formula: Formula, names: Sequence[str], growth: Growth | None, cont
     rate, proved = None, False
     if growth:
         with suppress(*GIVING_UP):
-            rate, proved = order(best, terms, growth, context)
+            rate, proved = order(
+                best, _beside_constants(formula, [*names, growth.large], context), growth, context
+            )
     return Balance(reduced.completed(best), rate, proved)
 
 
 def order(best: Minimum, terms: Sequence[Term], growth: Growth, context: Context) -> tuple[Term, bool]:
     """The order of a lower bound, and whether each term at its minimiser is of that order or less.
 
-    Terms that depend neither on the variables nor on `large` are no part of a rate.
+    A constant summand of the bound is no part of a rate.
     """
     large, shown = growth
-    terms = [term for term in terms if term.variables.intersection([*best.at, large])]
     expander = Expander(large, context.facts, 2)
 
     def leading(term: Term) -> tuple[Term, Monomial]:
@@ -159,13 +167,13 @@ def order(best: Minimum, terms: Sequence[Term], growth: Growth, context: Context
     def versus(a: Monomial, b: Monomial) -> int | None:
         return expander.growth(collected([*a, *((atom, -e) for atom, e in b)]))
 
-    # The answer may rest on a hypothesis such as n <= d, which leaves n no room to grow.
-    ranges = [
-        (gap, signs)
+    # The answer may rest on a hypothesis such as n <= d, or n <= x <= d, which leaves n no room to grow.
+    at_best = [
+        (at_point(gap, best.at, context) if gap.variables.intersection(best.at) else gap, signs)
         for gap, signs in context.facts.hypotheses
-        if large in gap.variables and gap.variables.isdisjoint(best.at)
     ]
-    for gap, signs in (*best.conditions, *ranges):
+    ranges = [(gap, signs) for gap, signs in at_best if large in gap.variables and not is_zero(gap)]
+    for gap, signs in dict.fromkeys((*best.conditions, *ranges)):
         if not context.proves(leading(gap)[0], signs - ZERO):
             raise Invalid("the constraints are left as the parameter grows")
     assert isinstance(best.value, Term)
@@ -177,6 +185,9 @@ def order(best: Minimum, terms: Sequence[Term], growth: Growth, context: Context
         coefficient, scale = leading(best.value)
     for term in terms:
         if not term.variables.intersection(best.at) and versus(leading(term)[1], scale) == 1:
+            if large not in term.variables:
+                # sqrt(1 + x) nears 1 as x does, and not as its term sqrt(x) does.
+                raise Invalid("a constant outweighs the leading terms")
             coefficient, scale = leading(term)
     upper = all(versus(leading(at_point(term, best.at, context))[1], scale) in (0, -1) for term in terms)
     sound = all(context.decide(*each) for each in (*expander.conditions, (coefficient, POSITIVE)))

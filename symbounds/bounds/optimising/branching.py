@@ -55,6 +55,8 @@ class Search:
         self.best: Number = INF
         self.point: Point | None = None
         self.finished = False
+        # The boxes that the search ended with, each with a number below its values.
+        self.leaves: list[tuple[Number, Box]] = []
         self._strips: dict[tuple[int, bool, bool], Number] = {}
 
     @property
@@ -148,18 +150,23 @@ class Search:
             return False
         return bool(near >= size or far <= 1 / size or (size is LOST and far - near < near * 1e-25))
 
+    def _proved_level(self, strip: Context) -> Number:
+        """The best value comes first: it also shows that no infimum lies out there."""
+        for level in (self.best, self.goal):
+            if strip.shows(Relation(self.formula, ">=", read_formula(in_decimals(level, 13).upper))):
+                return level
+        return -INF
+
     def _by_prover(self, box: Box) -> Number:
         """A lower bound on the whole strip, near 0 or infinity, that holds the box."""
         for axis, side in enumerate(box):
             if self._is_spent(side, REMOTE) and (ZERO in side or not (side[1] - side[0]).is_finite()):
                 key = (axis, bool(side[0] >= 0), ZERO in side)
                 if key not in self._strips and self.best.is_finite() and self.formula.extent < MAX_PROVED:
-                    level = read_formula(in_decimals(self.goal, 13).upper)
                     x = variable(self.chart.names[axis]) * (1 if key[1] else -1)
                     strip = [Relation(x, "<=", exactly(1 / REMOTE)), Relation(x, ">=", exactly(ZERO))]
                     given = (*self.chart.given, *(strip if key[2] else [Relation(x, ">=", exactly(REMOTE))]))
-                    proved = Context(given, (), self.context.clock).shows(Relation(self.formula, ">=", level))
-                    self._strips[key] = self.goal if proved else -INF
+                    self._strips[key] = self._proved_level(Context(given, (), self.context.clock))
                 if self._strips.get(key, -INF) >= self.goal:
                     return self._strips[key]
         return -INF
@@ -191,6 +198,7 @@ class Search:
             low = max(low, self._by_prover(box)) if low < self.goal else low
             if low >= self.goal or (axis := self._axis(box, reading)) is None:
                 settled = min(settled, low)
+                self.leaves.append((low, box))
                 continue
             (start, stop), whole = box[axis], self.whole[axis]
             cut = middle(box[axis], whole)
@@ -198,7 +206,8 @@ class Search:
             for half in ((start, cut), ((cut + 1).lower() if whole else cut, stop)):
                 push((*box[:axis], half, *box[axis + 1 :]))
         self.finished = clock.left > 0
-        return min([settled, *(each[1] for each in waiting)])
+        self.leaves += [(low, box) for _, low, _, box, _ in waiting]
+        return min((low for low, _ in self.leaves), default=INF)
 
     def vanishes(self) -> bool:
         """Whether the best value is that of a zero closed in on, and not merely a small one.

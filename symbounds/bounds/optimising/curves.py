@@ -86,7 +86,7 @@ def _minimum(
         found = numeric_minimum(
             plain.formula, names, Context(given, plain.integers & set(names), clock.part(0.2), names)
         )
-        if found.value is not None and found.attained:
+        if found.value is not None and (found.attained or found.matched):
             return float(enclose(found.at[name])), float(enclose(found.value))
     return None
 

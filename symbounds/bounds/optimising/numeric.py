@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import islice, product
 
+from symbounds.bounds.optimising.attainment import escapes, is_attained
 from symbounds.bounds.optimising.branching import AIM, CLOSED, FLOOR, LOST, REMOTE, Search
 from symbounds.bounds.optimising.charts import Chart, chart
 from symbounds.bounds.optimising.optimum import Optimum
@@ -15,7 +16,7 @@ from symbounds.bounds.reasoning.untangling import untangled
 from symbounds.enclosures import decide_at, enclose
 from symbounds.enclosures.intervals import ZERO
 from symbounds.errors import InputError
-from symbounds.formulas import INFINITY, Formula, read_formula
+from symbounds.formulas import Formula, read_formula
 
 DIGITS = 10
 _NOT_CLOSED = "this is the best value found; a smaller one was not excluded"
@@ -84,21 +85,20 @@ def numeric_minimum(formula: Formula, names: Sequence[str], context: Context, ai
     if too_small := bool(0 < search.best < FLOOR and value > 0):
         closed = False
     nearest = {name: _roundings(x, name in context.integers)[0] for name, x in exact.items()}
-    attained = all(decide_at(each, nearest) for each in context.given if each.op in ("<", ">", "!="))
-    if found.names == tuple(names[:1]) == tuple(names) and closed:
-        (x,), (side,) = search.point, found.box
-        for end, place, way in ((side[0], -INFINITY, 1), (side[1], INFINITY, -1)):
-            # It is an infimum at infinity only if the values are seen to fall all the way there.
-            beyond = None if end.is_finite() else search.tape.over(((x, end)[::-way],), with_slopes=True)
-            if beyond and abs(x) > REMOTE and all(slope * way >= 0 for slope in beyond.slopes[0]):
-                nearest[names[0]], attained = place, False
+    attained = closed and is_attained(search)
+    far = dict(escapes(search)) if closed and not attained else {}
+    on_an_open_end = not all(
+        decide_at(each, nearest) for each in context.given if each.op in ("<", ">", "!=")
+    )
+    approached = not attained and (bool(far) or on_an_open_end)
     return replace(
         result,
         kind="numeric",
         value=read_formula(value),
-        at=point if attained else nearest,
+        at=nearest | far if approached else point,
         limit=None if limit is None else read_formula(limit),
         attained=attained,
+        matched=not (attained or approached),
         verified=closed,
         note="" if closed else _TOO_SMALL if too_small else _NOT_CLOSED,
     )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from symbounds.formulas import Formula, Relation, variable
+from symbounds.formulas import Formula, Relation, number, variable
 
 _LONG = 160
 
@@ -52,7 +52,7 @@ class Optimum:
     | `unknown` | only the derivative was found |
 
     A variable in `conditions` stands for its value in `at`. An optimum that is not `attained` is
-    approached towards `at`.
+    approached towards `at`; or, if `matched`, `at` is a feasible point whose value agrees with it in digits.
 
     >>> best = optimize("x + 4/x", "x", given="x > 0")
     >>> print(best.kind, best.value, best.at["x"])
@@ -74,17 +74,22 @@ class Optimum:
     maximize: bool = False
     verified: bool = False
     note: str = ""
+    matched: bool = False
 
     def __str__(self) -> str:
         best, beyond = ("maximum", "more") if self.maximize else ("minimum", "less")
         best = best if self.attained else "supremum" if self.maximize else "infimum"
         best = best if self.verified else "best found:"
-        place = _place(self.at, self.attained)
+        place = _place(self.at, self.attained or self.matched)
+        place = f"matched in these digits {place}" if self.matched and self.verified else place
         if self.kind == "unknown":
             lines = [f"unknown: {self.note}"]
         elif self.kind == "balanced":
             lines = [f"the leading terms are least {place}"]
             lines += [f"value there: {self.value}"] * (len(str(self.value)) < _LONG)
+        elif self.verified and not self.attained and self.limit == number(0) != self.value:
+            # A value beside 0 shares no digit with it.
+            lines = [f"{best} between 0 and {self.value}, {_place(self.at, self.matched)}"]
         else:
             lines = [f"{best} {self.value} {place}" if len(self.cases) < 2 else f"{best} {place}"]
         if self.rate is not None:
@@ -128,6 +133,7 @@ class Optimum:
             "kind": self.kind,
             "verified": self.verified,
             "attained": self.attained,
+            "matched": self.matched,
             "cases": [case.record() for case in self.cases],
             "conditions": list(map(str, self.conditions)),
             "latex": self.latex,

@@ -206,6 +206,8 @@ class Problem:
         found = numeric_minimum(self.formula if self.sign > 0 else -self.formula, self.over, domain)
         if self.sign < 0:
             found = replace(found, value=_opposite(found.value), limit=_opposite(found.limit))
+        if exact and not exact.conditions and found.matched:
+            found = replace(found, attained=True, matched=False)
         if exact is None or found.verified:
             return replace(found, cases=exact.cases if exact else ())
         assert exact.value is not None

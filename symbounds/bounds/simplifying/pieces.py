@@ -23,12 +23,17 @@ def exponent_of(formula: Formula, context: Context) -> Fraction | None:
     return Fraction(1, 2) if formula.op == "sqrt" else None
 
 
-def pieces(formula: Formula, context: Context) -> list[tuple[Fraction, Formula]]:
-    """Pairs (c, p) with max p <= formula <= sum of c p. Of several, each p is proved non-negative."""
+def pieces(formula: Formula, context: Context, exact: bool = False) -> list[tuple[Fraction, Formula]]:
+    """Pairs (c, p) with max p <= formula <= sum of c p. Of several, each p is proved non-negative.
+
+    If `exact`, no power or maximum is opened, and so the formula is the sum of the p.
+    """
     op, args = formula.op, formula.args
+    if exact and op not in ("add", "mul", "div"):
+        return [(Fraction(1), formula)]
     exponent = exponent_of(formula, context)
     inner = args if op in ("add", "mul", "max") else args[:1] if op == "div" or (exponent or 0) > 0 else ()
-    groups = [pieces(arg, context) for arg in inner]
+    groups = [pieces(arg, context, exact) for arg in inner]
     count = sum(map(len, groups)) if op in ("add", "max") else math.prod(map(len, groups))
     factors = [*(p for group in groups for _, p in group), *(args[1:] if op == "div" else ())]
     if not 1 < count <= MAX_PIECES or not all(proves_written(context, p, NONNEGATIVE) for p in factors):

@@ -55,3 +55,77 @@ def test_a_constant_that_cancels_is_no_rate(formula):
     best = optimize(formula, "x", "x > 0, n >= 3", **SLOW)
     near, far = (float(evaluate(best.value / best.rate, n=n)) for n in (10**6, 10**12))
     assert near == pytest.approx(far, rel=0.01)
+
+
+@pytest.mark.parametrize("given", ["n <= x <= d", "1 <= x <= d/n"])
+def test_there_is_no_rate_if_the_range_closes_as_the_parameter_grows(given):
+    best = optimize("x + sqrt(1/n + 1/n**2)", "x", f"{given}, n >= 1", **SLOW)
+    assert best.verified and best.rate is None
+
+
+@pytest.mark.parametrize(
+    "formula", ["sqrt(1 + x) + 1/(n*x) + x**3", "max(a, x + x**3 + 1/(n*x))", "sqrt(a + x + x**7 + 1/(n*x))"]
+)
+def test_a_constant_that_is_no_summand_is_not_left_out_of_a_rate(formula):
+    best = optimize(formula, "x", "x > 0, n >= 1", **SLOW)
+    assert (best.kind, best.rate) == ("balanced", None)
+
+
+@pytest.mark.parametrize(
+    ("formula", "constant"),
+    [
+        ("2*(1 + x + x**7 + 1/(n*x))", 2),
+        ("sqrt(2 + pi) + x + x**7 + 1/(n*x)", "sqrt(2 + pi)"),
+        ("sqrt(1 + n*x) + n/x + x**(1/3)", 0),
+    ],
+)
+def test_a_rate_is_the_order_of_the_excess_over_the_constant(formula, constant):
+    rate = optimize(formula, "x", "x > 0, n >= 1", **SLOW).rate
+    near, far = (
+        float(
+            optimize(f"({formula} - {constant})/({rate})", "x", "x > 0", values={"n": n}, **SLOW).value.expr
+        )
+        for n in (10**8, 10**12)
+    )
+    assert near == pytest.approx(far, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("formula", "given", "at"),
+    [
+        ("3/x + 1/y", "x >= 1, y >= 1", ["oo", "oo"]),
+        ("1 + exp(x) + (y - 2)**2", "y >= 1", ["-oo", "2"]),
+        ("1 + x + y", "x > 0, y > 0", ["0", "0"]),
+    ],
+)
+def test_an_infimum_in_several_variables_is_not_called_a_minimum(formula, given, at):
+    best = optimize(formula, "x, y", given, **SLOW)
+    assert best.verified and not best.attained and list(map(str, best.at.values())) == at
+    assert str(best).startswith("infimum") and "approached towards" in str(best)
+
+
+@pytest.mark.parametrize(
+    ("formula", "over", "given"),
+    [
+        ("2 + floor(x) - x + (x - 3)**2/100", "x", "0 <= x <= 5"),
+        ("1 + x*log(x)**2*(2 + sin(x)) + (y - 1)**2", "x, y", "0 < x < 1/2"),
+        ("1 + 1/(x*y)", "x, y", "x >= y, y >= 1"),
+    ],
+)
+def test_a_point_that_only_comes_near_the_infimum_does_not_attain_it(formula, over, given):
+    best = optimize(formula, over, given, **SLOW)
+    assert best.verified and not best.attained and str(best).startswith("infimum")
+    assert not best.matched or float(evaluate(formula, best.at)) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    ("formula", "given"),
+    [
+        ("x + 2*y", "x**2 + y**2 <= 1"),
+        ("x + y + 1/(x*y) + sin(x)/9", "0 < x < 2*y"),
+        ("x + y**2", "x >= 1/3"),
+    ],
+)
+def test_a_minimum_on_a_compact_part_is_attained(formula, given):
+    best = optimize(formula, "x, y", given, **SLOW)
+    assert best.verified and best.attained and str(best).startswith("minimum")
