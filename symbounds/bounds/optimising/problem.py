@@ -10,7 +10,7 @@ from symbounds.bounds.lists import is_list_sum, reads_entries
 from symbounds.bounds.optimising.balancing import Growth, balanced, order
 from symbounds.bounds.optimising.numeric import numeric_minimum
 from symbounds.bounds.optimising.optimum import Case, Optimum
-from symbounds.bounds.optimising.stationary import Minimum, at_point, minima, room_for
+from symbounds.bounds.optimising.stationary import Minimum, minima, room_for, unmet
 from symbounds.bounds.reasoning.clock import Clock
 from symbounds.bounds.reasoning.context import (
     GIVING_UP,
@@ -44,7 +44,6 @@ from symbounds.formulas import (
     read_relations,
     variable,
 )
-from symbounds.formulas.claim import SIGNS
 from symbounds.prover.core.calculus import derivative
 from symbounds.prover.core.expansions import Expander
 from symbounds.prover.core.goals import fresh_name
@@ -332,8 +331,7 @@ class Problem:
         return tuple(
             each.substitute({**self.plain.named, **self.lengths})
             for each in about
-            if not context.facts.sign(at_point(context.term(each.left - each.right), minimum.at, context))
-            <= SIGNS[each.op]
+            if unmet(each, minimum.at, context)
         )
 
     def _is_of_its_order(self, part: str, context: Context) -> bool:

@@ -39,6 +39,18 @@ def as_formula(x: Term | Formula) -> Formula:
     return x.formula if isinstance(x, Term) else x
 
 
+def _for_a_value(formulas: Sequence[Formula], context: Context) -> list[Hypothesis]:
+    goals = (goal for goal in definedness(context.facts, *formulas) if not goal.evident)
+    return [(goal.term, goal.signs) for goal in goals if not context.proves(goal.term, goal.signs)]
+
+
+def unmet(hypothesis: Relation, at: Mapping[str, Term | Formula], context: Context) -> list[Hypothesis]:
+    """What is left to show of it at a point. A term has its sign only where it has a value."""
+    there = (hypothesis.left - hypothesis.right).substitute({name: as_formula(x) for name, x in at.items()})
+    gap, signs = context.term(there), SIGNS[hypothesis.op]
+    return _for_a_value([there], context) if context.facts.sign(gap) <= signs else [(gap, signs)]
+
+
 def _others(name: str, context: Context) -> Context:
     given = [each for each in context.given if name not in each.variables]
     return Context(given, context.integers, context.clock, [each for each in context.names if each != name])
@@ -184,11 +196,9 @@ class Reduced(NamedTuple):
 
     def completed(self, minimum: Minimum) -> Minimum:
         earlier = {name: at_point(x, minimum.at, self.context) for name, x in self.fixed.items()}
-        if not minimum.attained:
-            # The end is no point of the context, so what follows the variable there may have no value.
-            goals = definedness(self.context.facts, *(x.formula for x in earlier.values()))
-            if not all(goal.evident or self.context.proves(goal.term, goal.signs) for goal in goals):
-                raise Invalid("the limit is not found")
+        # An open end is no point of the context, so what follows the variable there may have no value.
+        if not minimum.attained and _for_a_value([x.formula for x in earlier.values()], self.context):
+            raise Invalid("the limit is not found")
         return minimum._replace(at={**earlier, **minimum.at})
 
 
@@ -243,14 +253,8 @@ def unconstrained(term: Term, names: Sequence[str], context: Context, through: T
             raise Invalid("no closed form was found")
     if through is not None:
         reduced = reduced._replace(fixed={names[0]: reduced.fixed[""]})
-    needed_here = []
-    for each in context.given:
-        if set(names).intersection(each.variables):
-            gap = reduced.context.term(
-                (each.left - each.right).substitute({n: x.formula for n, x in reduced.fixed.items()})
-            )
-            if not reduced.context.facts.sign(gap) <= SIGNS[each.op]:
-                needed_here.append((gap, SIGNS[each.op]))
+    constraints = [each for each in context.given if set(names).intersection(each.variables)]
+    needed_here = [need for each in constraints for need in unmet(each, reduced.fixed, reduced.context)]
     return Minimum(reduced.fixed, term, tuple(needed_here))
 
 

@@ -129,3 +129,17 @@ def test_a_point_that_only_comes_near_the_infimum_does_not_attain_it(formula, ov
 def test_a_minimum_on_a_compact_part_is_attained(formula, given):
     best = optimize(formula, "x, y", given, **SLOW)
     assert best.verified and best.attained and str(best).startswith("minimum")
+
+
+@pytest.mark.parametrize(
+    ("formula", "constraint"),
+    [
+        ("(x - y)**2 + a*x*y", "y <= 1/x"),
+        ("(x - a)**2 + (y - b)**2", "sqrt(x - y) + y >= b"),
+        ("(x - a)**2 + (y - a)**2", "y/(x - y) <= 5"),
+        ("x + b/y", "sqrt(a - x) >= 0, 0 < y <= x"),
+    ],
+)
+def test_a_hypothesis_is_not_met_where_it_has_no_value(formula, constraint):
+    best = optimize(formula, "x, y", f"{constraint}, a > 0, b > 0", **SLOW)
+    assert not best.verified or constraint.split(",")[0] in map(str, best.conditions)
