@@ -143,3 +143,9 @@ def test_a_minimum_on_a_compact_part_is_attained(formula, given):
 def test_a_hypothesis_is_not_met_where_it_has_no_value(formula, constraint):
     best = optimize(formula, "x, y", f"{constraint}, a > 0, b > 0", **SLOW)
     assert not best.verified or constraint.split(",")[0] in map(str, best.conditions)
+
+
+def test_a_margin_law_with_a_floor_of_errors_gets_no_rate_of_the_law_without_it():
+    # The minimum nears 1/10 as (log(n)/n)**(1/3) does, and the leading terms give sqrt(log(n)/n).
+    best = optimize("jaeger2005.theorem2", "delta", values={"margin_error": "1/10 + delta**2"}, **SLOW)
+    assert (best.kind, best.rate) == ("balanced", None)
