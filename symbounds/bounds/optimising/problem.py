@@ -52,7 +52,7 @@ from symbounds.prover.search.shapes import atoms, relation
 
 # The names that a sample size or a horizon goes by.
 SAMPLE_SIZES = ("n", "T", "m", "N")
-MAX_DIFFERENTIATED, MAX_UNABRIDGED = 1_000, 150
+MAX_DIFFERENTIATED, MAX_UNABRIDGED, DERIVATIVE_EFFORT = 1_000, 150, 60
 
 
 def _opposite(formula: Formula | None) -> Formula | None:
@@ -181,7 +181,7 @@ class Problem:
         with suppress(*GIVING_UP):
             if not self.hidden and self.formula.extent < MAX_DIFFERENTIATED:
                 slopes = {name: derivative(context.term(self.formula), name) for name in self.over}
-                writer = Writer(context.facts, [self.formula])
+                writer = Writer(context.facts, [self.formula], DERIVATIVE_EFFORT)
                 return {
                     name: self._restored(writer.write(slope) if len(slope.parts) < 12 else slope.formula)
                     for name, slope in slopes.items()

@@ -67,10 +67,13 @@ def _raised(base: Formula, e: Exponent) -> Formula:
 
 
 class Writer:
-    """`sources` are the author's formulas: their order, and their functions as written, are kept."""
+    """`sources` are the author's formulas: their order, and their functions as written, are kept.
 
-    def __init__(self, facts: Facts, sources: Iterable[Formula] = ()) -> None:
-        self.facts = facts
+    The ways to group a sum grow exponentially. Once `effort` terms have been tried, the rest stay ungrouped.
+    """
+
+    def __init__(self, facts: Facts, sources: Iterable[Formula] = (), effort: float = math.inf) -> None:
+        self.facts, self.effort = facts, effort
         nodes = [node for source in sources for node in source.walk()]
         self._order = list(dict.fromkeys(node.name for node in nodes if node.op == "variable"))
         self._known: dict[Term, Formula] = {}
@@ -126,6 +129,9 @@ class Writer:
         if len(term.parts) == 1:
             yield self._monomial(fraction(c), factors)
             return
+        if len(self._written) > self.effort:
+            yield self._ungrouped(term)
+            return
         if (merged := self._with_logs_merged(term)) != term:
             yield self._short(merged)
         if len(factors) != 1 or factors[0][1] != 1 or factors[0][0].kind != "base":
@@ -133,8 +139,11 @@ class Writer:
         elif len((reduced := factors[0][0].args[0] * c).key) < len(term.key):
             yield self._short(reduced)
         yield from self._square(term)
-        yield self._sum([Term({m: c}) for m, c in term.items])
+        yield self._ungrouped(term)
         yield from self._gathered(term)
+
+    def _ungrouped(self, term: Term) -> Formula:
+        return self._sum([Term({m: c}) for m, c in term.items])
 
     def _folded(self, term: Term) -> Term:
         """With the author's functions put back where their normal forms occur."""
