@@ -4,6 +4,7 @@ Run it on a quiet machine: python benchmarks/working.py
 Times are CPU times of a first call in this process, once the libraries are loaded.
 """
 
+import gc
 import signal
 import time
 
@@ -62,6 +63,8 @@ X, AT = sympy.Symbol("x", positive=True), {sympy.Symbol(name, positive=True): v 
 
 
 def timed(work, *arguments):
+    # Or one method would pay for collecting what the others left.
+    gc.collect()
     start = time.process_time()
     return work(*arguments), time.process_time() - start
 
