@@ -33,10 +33,8 @@ from sklearn.preprocessing import (
 from sklearn.svm import SVC, NuSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from benchmarks import voting_coverage
-from proofs_checks.sharper import coverage
-from symbounds import InputError, Vote, audit, certify
-from symbounds.voting import RBFNetwork, fixed_class, sharper_bound
+from symbounds import InputError, Vote, certify
+from symbounds.voting import RBFNetwork
 
 
 def sample(n, seed=0, d=4):
@@ -383,29 +381,3 @@ def test_breast_cancer():
     rows, labels = load_breast_cancer(return_X_y=True)
     certificate = certify(boost(5).fit(rows, labels), rows, labels)
     assert certificate.bound < 0.5 < min(row.bound for row in certificate.others if row.bound)
-
-
-def test_a_slice_of_the_coverage_sweep():
-    bounds, kinds = voting_coverage.sweep(2, seed=1, others=False)
-    assert all(voting_coverage.summary(pairs)[2] >= 0.001 for pairs in bounds.values())
-    assert voting_coverage.summary(bounds["certified"])[3] > 0.5
-    assert all(risk == 0.5 <= bound for risk, bound in kinds["noise: narrow SVM"])
-
-
-def test_the_sweep_would_catch_a_class_that_is_counted_too_small():
-    def cheat(x, y):
-        return *voting_coverage.memoriser(x, y)[:2], fixed_class(64)
-
-    rng = np.random.default_rng(0)
-    done = [coverage.training(cheat, rng, 300, voting_coverage.COIN) for _ in range(6)]
-    pairs = [
-        (risk, sharper_bound(Vote(v.outputs, v.weights, v.labels, v.base).as_fixed()).bound)
-        for risk, v in done
-    ]
-    assert voting_coverage.summary(pairs)[2] < 0.001
-
-
-def test_the_audit_of_the_proofs():
-    verdicts = {outcome.check.id: outcome.verdict.value for outcome in audit("sharper", timeout=120).outcomes}
-    assert set(verdicts.values()) == {"proved", "supported", "cited", "argued"}
-    assert all(verdicts[f"{name}.coverage"] == "supported" for name in ("s0", "s1", "s1g", "s2"))

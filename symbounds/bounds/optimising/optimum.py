@@ -14,6 +14,10 @@ def _place(at: Mapping[str, Formula], attained: bool) -> str:
     return f"{'at' if attained else 'approached towards'} {point}"
 
 
+def _sign(decimal: Formula | None) -> int:
+    return 0 if decimal in (None, number(0)) else -1 if decimal and decimal.op == "neg" else 1
+
+
 def _texts(at: Mapping[str, Formula]) -> dict[str, str]:
     return {name: str(value) for name, value in at.items()}
 
@@ -87,9 +91,11 @@ class Optimum:
         elif self.kind == "balanced":
             lines = [f"the leading terms are least {place}"]
             lines += [f"value there: {self.value}"] * (len(str(self.value)) < _LONG)
-        elif self.verified and not self.attained and self.limit == number(0) != self.value:
-            # A value beside 0 shares no digit with it.
-            lines = [f"{best} between 0 and {self.value}, {_place(self.at, self.matched)}"]
+        elif self.verified and self.kind == "numeric" and _sign(self.limit) != _sign(self.value):
+            # Ends on two sides of 0 share no digit, so neither is the optimum: only the bracket is certified.
+            low, high = (self.value, self.limit) if self.maximize else (self.limit, self.value)
+            place = _place(self.at, self.attained or self.matched)
+            lines = [f"{best} between {low} and {high}, {place}"]
         else:
             lines = [f"{best} {self.value} {place}" if len(self.cases) < 2 else f"{best} {place}"]
         if self.rate is not None:

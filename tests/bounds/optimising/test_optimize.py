@@ -238,3 +238,12 @@ def test_a_minimum_says_for_which_parameters_the_formula_has_a_value_in_the_rang
 def test_a_limit_over_the_integers_is_below_every_value():
     best = optimize("(x - 2)**2 + (x + a)**3", "x", "0 <= x <= 4, a > 0", integers="x", **SLOW)
     assert number(best.limit, a=0.1) <= min((x - 2) ** 2 + (x + 0.1) ** 3 for x in range(5))
+
+
+@pytest.mark.parametrize(("formula", "best"), [("(x**2 - 2)**2", 0), ("abs(x**2 - 2) + 10**-60", 1e-60)])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_optimum_near_zero_is_printed_as_a_bracket(formula, best, sign):
+    found = optimize(f"{sign}*({formula})", "x", given="0 <= x <= 3", maximize=sign < 0)
+    _, between, low, _, high = str(found).split(",")[0].split()
+    assert found.verified and between == "between"
+    assert float(low) <= sign * best <= float(high)
