@@ -77,26 +77,28 @@ class Clock:
             self._conditions[condition] = holds_where_defined(condition, seconds, effort)
         return self._conditions[condition]
 
-    def settles_more(self) -> bool:
+    def settles_more(self, longest: int) -> bool:
         """Give a long try to each short side condition that is open; a long one seldom yields to time."""
-        short = [each for each, holds in self._conditions.items() if holds is None and _is_short(each)]
+        short = [
+            each for each, holds in self._conditions.items() if holds is None and _is_short(each, longest)
+        ]
         for each in short:
             seconds = min(self.left / 2, self.whole / 10)
             self._conditions[each] = seconds > 0 and bool(holds_where_defined(each, seconds, seconds))
         return any(self._conditions[each] for each in short)
 
-    def with_patience(self, work: Callable[[], T], is_settled: Callable[[T], bool]) -> T:
+    def with_patience(self, work: Callable[[], T], is_settled: Callable[[T], bool], longest: int = 40) -> T:
         found = work()
-        while not is_settled(found) and self.settles_more():
+        while not is_settled(found) and self.settles_more(longest):
             found = work()
         return found
 
 
-def _is_short(condition: Claim) -> bool:
+def _is_short(condition: Claim, longest: int) -> bool:
     """The prover knows little of inverse functions and tails, however short."""
     gaps = [each.left - each.right for each in condition.relations + condition.given]
     special = any(node.op in SPECIAL or node.op == "klinv" for gap in gaps for node in gap.walk())
-    return gaps[0].extent < 40 and not special
+    return gaps[0].extent < longest and not special
 
 
 def in_worker(work: Callable[..., T], *arguments: Any, timeout: float, otherwise: T) -> T:

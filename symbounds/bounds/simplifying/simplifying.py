@@ -16,6 +16,9 @@ from symbounds.enclosures.balls import precision
 from symbounds.errors import InputError
 from symbounds.formulas import Formula
 
+# The parts of a condition that gets a second try. A constant's share against a term is longer than a sign.
+LONGEST_SHARE = 70
+
 
 def simplify_bound(
     bound: Bound, *, weaker: bool = False, form: Formula | None = None, timeout: float = 20.0
@@ -39,6 +42,8 @@ def simplify_here(
             stand_ins = StandIns((bound, form))
             clock = Clock(seconds)
             work = partial(weaker_bound, *stand_ins.hidden((bound, form)), clock)
-            return stand_ins.restored(clock.with_patience(work, lambda found: bool(found.constants)))
+            return stand_ins.restored(
+                clock.with_patience(work, lambda found: bool(found.constants), LONGEST_SHARE)
+            )
         except GIVING_UP as reason:
             return Simplification(bound, note=str(reason) or "the formula is too large")

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.working_fuzz import random_formula, random_point, truth
 from symbounds import Bound, InputError, evaluate, lookup, simplify
 from symbounds.bounds.simplifying import simplify_here, weakening
+from symbounds.catalog._working import prepared
 from symbounds.formulas import Relation, apply, read_formula, read_relations
 
 SLOW = {"timeout": 200}
@@ -135,3 +136,10 @@ def test_a_weaker_bound_keeps_the_parts_of_its_left_side_and_its_failure():
     bound = Bound.define("risk - U <= 1/n + 1/n**2", where=where, given="n >= 1", failure="p")
     found = simplify(bound, weaker=True, timeout=200)
     assert str(found.formula) == "2/n" and found.bound.parts == bound.parts
+
+
+def test_a_constant_is_found_where_every_brief_search_misses(monkeypatch):
+    monkeypatch.setattr("symbounds.bounds.reasoning.clock.BRIEF", 0.0002)
+    found = simplify_here(prepared("jaeger2005.theorem5", None, "n >= 1000, G >= 2"), True, None, 400)
+    assert found.constants
+    assert all(each.value <= each.at_least * 11 / 10 for each in found.constants)
